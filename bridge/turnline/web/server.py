@@ -1,12 +1,10 @@
 """Runs the bridge on gevent's server, from opening the store to closing the last socket."""
 
 import errno
-import gc
 import ipaddress
 import re
 import signal
 import socket
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -23,7 +21,7 @@ from ..engine.reading import load
 from ..schemas import DOCUMENT
 from ..service import Service
 from ..store import Store
-from . import limits, wire
+from . import tuning, wire
 from .app import create_app
 from .bridge import Bridge
 from .connection import Server
@@ -37,7 +35,7 @@ def serve(
     """Serves until Ctrl-C. `ready` gets the owner's link, which on a first start leads to a sample fight."""
     if address and not re.fullmatch(r"https?://[^/?#@\s]+/?", address):
         raise invalid("--address: Give a scheme and a host with no path, as in https://turnline.example.org")
-    _allow_many_sockets()
+    tuning.allow_many_sockets()
     with _listening(host, port) as listener:
         store = Store(folder)
         try:
@@ -61,11 +59,7 @@ def _run(bridge: Bridge, listener: socket.socket, ready: Callable[[], None]) -> 
         if hasattr(signal, name):
             gevent.signal_handler(getattr(signal, name), stop.set)
     server.start()
-    # What is loaded by now stays for good, and looking it over again would pause a table.
-    gc.freeze()
-    gc.set_threshold(10_000)
-    # The thread that commits to a slow disk should not wait 5 ms for the interpreter at each statement.
-    sys.setswitchinterval(0.0005)
+    tuning.tune_interpreter()
     ready()
     stop.wait()
     server.close()
@@ -117,15 +111,3 @@ def _is_shared(url: str) -> bool:
         return not ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host != "localhost"
-
-
-def _allow_many_sockets() -> None:
-    """Each socket takes two descriptors, and macOS allows only 256 unless asked."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = 2 * (limits.SOCKETS + limits.VISITORS) + 100
-        with suppress(ValueError, OSError):
-            most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, most), hard))

@@ -34,7 +34,8 @@ folder = pathlib.Path(sys.argv[sys.argv.index("--data") + 1]).parent
 
 class Slow(sqlite3.Connection):
     def execute(self, sql, *values):
-        if sql == "COMMIT":
+        alone = sql.startswith(("INSERT", "UPDATE", "DELETE")) and not self.in_transaction
+        if sql == "COMMIT" or alone:
             with (folder / "commits").open("a") as count:
                 count.write(".")
             time.sleep(0.008)

@@ -39,6 +39,7 @@ MIGRATIONS = [
 """One script for each format, applied in turn. A released one is never edited."""
 
 Statement = tuple[str, Sequence[Any]]
+_BEGIN, _COMMIT = ("BEGIN IMMEDIATE", ()), ("COMMIT", ())
 
 
 def unavailable(message: str) -> Refusal:
@@ -151,10 +152,9 @@ class Database:
     def _commit(self, statements: Sequence[Statement]) -> None:
         began = time.perf_counter()
         try:
-            self._writer.execute("BEGIN IMMEDIATE")
-            for sql, values in statements:
+            # One statement is a transaction by itself.
+            for sql, values in statements if len(statements) == 1 else (_BEGIN, *statements, _COMMIT):
                 self._writer.execute(sql, values)
-            self._writer.execute("COMMIT")
         finally:
             if self._writer.in_transaction:
                 self._writer.execute("ROLLBACK")

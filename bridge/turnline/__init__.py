@@ -6,7 +6,7 @@ from .engine.dice import Dice
 from .engine.errors import Refusal, invalid
 from .engine.fields import Choice, Field, Scalar
 from .engine.model import PRONE, Answer, Combatant, Effect, Move, Position, Prompt, Recruit, Until
-from .engine.offers import Action, Offer, because, offer
+from .engine.offers import Action, Offer, assigned, because, offer
 from .engine.reading import load
 from .engine.ruleset import Ruleset
 from .engine.scene import CLOCK, ROUND, Scene
@@ -41,6 +41,7 @@ __all__ = [
     "Section",
     "Track",
     "Until",
+    "assigned",
     "because",
     "clock",
     "enlist",

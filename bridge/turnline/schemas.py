@@ -1,5 +1,6 @@
 """The shapes of all that people and browsers send in. A command's `args` are checked against its offer."""
 
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -15,6 +16,7 @@ from .engine.reading import (
     PositionSchema,
     Text,
     is_image_address,
+    load,
     printable,
     several,
     stat_values,
@@ -55,8 +57,6 @@ class _Message(Schema):
 
 
 class CommandSchema(_Message):
-    """Gives the command, the user that it is sent `as`, and the encounter that it names."""
-
     action = Text(required=True)
     actor = Text(allow_none=True)
     args = fields.Dict(allow_none=True)
@@ -67,12 +67,6 @@ class CommandSchema(_Message):
     force = Flag()
     as_user = Text(data_key="as", empty=True, allow_none=True)
     encounter = Text(allow_none=True)
-
-    @post_load
-    def build(self, data: dict[str, Any], **_: Any) -> tuple[Command, str | None, str | None]:
-        given = {name: value for name, value in data.items() if value is not None and name != "type"}
-        user, encounter = given.pop("as_user", None), given.pop("encounter", None)
-        return Command(**given), user, encounter
 
 
 class Document(msgspec.Struct, omit_defaults=True):
@@ -157,6 +151,7 @@ class HelloSchema(Schema):
     table = Text(allow_none=True)
     as_user = Text(data_key="as", empty=True, allow_none=True)
     beat = Flag()
+    compact = Flag()
 
 
 class LeaseSchema(_Message):
@@ -227,3 +222,24 @@ class TokensSchema(_Message):
 COMMAND, DOCUMENT, LABEL, KEY = CommandSchema(), DocumentSchema(), LabelSchema(), KeySchema()
 ROSTER, OPTIONS, QUERY = RosterSchema(), OptionsSchema(), QuerySchema(unknown="exclude")
 HELLO, LEASE, WATCH, TOKENS = HelloSchema(), LeaseSchema(), WatchSchema(), TokensSchema()
+
+_COMMAND_FIELDS = {field.data_key or name: (name, field) for name, field in COMMAND.fields.items()}
+
+
+def read_command(data: Any) -> tuple[Command, str | None, str | None]:
+    """The command, the user that it is sent `as`, and the encounter that it names."""
+    # Reading only the fields that are there takes half the time. The schema words any fault.
+    if isinstance(data, dict) and "action" in data and data.keys() <= _COMMAND_FIELDS.keys():
+        with suppress(ValidationError):
+            given = {}
+            for key, value in data.items():
+                name, field = _COMMAND_FIELDS[key]
+                given[name] = field.deserialize(value)
+            return _addressed(given)
+    return _addressed(load(COMMAND, data))
+
+
+def _addressed(data: dict[str, Any]) -> tuple[Command, str | None, str | None]:
+    given = {name: value for name, value in data.items() if value is not None and name != "type"}
+    user, encounter = given.pop("as_user", None), given.pop("encounter", None)
+    return Command(**given), user, encounter

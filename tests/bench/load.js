@@ -1,10 +1,11 @@
 // The clients of the benchmark. Reads a plan as JSON on standard input, and prints timings in milliseconds.
-// A move is timed from its sending until all six clients of its table have parsed their own new view.
+// A move is timed from its sending until all six clients of its table hold their own new view, whole.
 
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { io } from "socket.io-client";
 import WebSocket from "ws";
+import { Forms } from "../../vtt_module/ui/compact.js";
 
 const CLIENTS = 6;
 
@@ -22,17 +23,20 @@ class Round {
   }
 }
 
-async function turnlineTable(port, { encounter, keys }) {
+async function turnlineTable({ port, compact }, { encounter, keys }) {
   const round = new Round();
   const greeted = round.next();
   let view;
   const sockets = keys.map((key, index) => {
     const socket = new WebSocket(`ws://127.0.0.1:${port}/ws`);
-    socket.on("open", () => socket.send(JSON.stringify({ type: "hello", protocol: 1, key, encounter })));
+    const forms = new Forms();
+    const hello = { type: "hello", protocol: 1, key, encounter, compact };
+    socket.on("open", () => socket.send(JSON.stringify(hello)));
     socket.on("message", (data) => {
       const message = JSON.parse(data);
       if (message.type === "error") round.reject(new Error(message.error.message));
       if (message.type !== "view") return;
+      forms.fill(message);
       if (index === 0) view = message.view;
       round.arrived();
     });
@@ -46,7 +50,7 @@ async function turnlineTable(port, { encounter, keys }) {
   };
 }
 
-async function peerTable(port, { match }) {
+async function peerTable({ port }, { match }) {
   const round = new Round();
   const synced = round.next();
   let stateID;
@@ -69,7 +73,7 @@ async function peerTable(port, { match }) {
   };
 }
 
-const join = ({ kind, port }, table) => (kind === "peer" ? peerTable : turnlineTable)(port, table);
+const join = (target, table) => (target.kind === "peer" ? peerTable : turnlineTable)(target, table);
 
 /** One move in flight, in short blocks that alternate between the targets, so that all meet the same noise. */
 async function latency({ targets, blocks, block, pause }) {

@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import shutil
 import statistics
 import subprocess
@@ -24,8 +25,9 @@ def fight_of(bridge, size):
     """Five PCs and their foes, with health, and with no two level, so that no turn waits for a roll-off."""
     cast = [
         creature(
-            f"creature{n}",
+            secrets.token_hex(5),
             *(("pc", f"player{n}") if n < PLAYERS else ()),
+            name=f"Creature {n}",
             focus=1 + n % 11,
             dexterity=1 + n // 11,
             health=10,
@@ -39,9 +41,9 @@ def fight_of(bridge, size):
     return fight
 
 
-def target_of(*fights):
+def target_of(*fights, compact=True):
     tables = [{"encounter": fight.id, "keys": fight.keys} for fight in fights]
-    return {"kind": "turnline", "port": fights[0].bridge.port, "tables": tables}
+    return {"kind": "turnline", "port": fights[0].bridge.port, "tables": tables, "compact": compact}
 
 
 class Peer:

@@ -14,6 +14,7 @@ from apispec.ext.marshmallow import MarshmallowPlugin
 from turnline import schemas
 from turnline.engine.errors import Code
 from turnline.engine.model import Token
+from turnline.engine.offers import Offer
 from turnline.engine.reading import Flag
 from turnline.engine.view import View
 
@@ -34,6 +35,21 @@ class Problem(msgspec.Struct):
     message: str
     rule: str = ""
     confirm: dict[str, Any] | None = None
+
+
+_FORM_FIELDS = [
+    (one.name, one.type) if one.required else (one.name, one.type, one.default)
+    for one in msgspec.structs.fields(Offer)
+    if one.name != "actor"
+]
+Form = msgspec.defstruct("Form", _FORM_FIELDS)
+
+
+class Compact(msgspec.Struct):
+    kept: int
+    forms: list[Form]
+    offers: list[tuple[str | None, int]]
+    blocked: list[tuple[str | None, int]]
 
 
 def _answers():
@@ -100,7 +116,8 @@ def _typescript():
 def generated():
     """Each file's path and what it should hold."""
     documents = {name: _of_input(schema) for name, schema in SENT.items()}
-    documents |= {"view": msgspec.json.schema(View), "answer": msgspec.json.schema(_answers())}
+    sent = {"view": View, "answer": _answers(), "compact": Compact}
+    documents |= {name: msgspec.json.schema(shape) for name, shape in sent.items()}
     files = {
         ROOT / "manifests" / "protocol" / f"{name}.schema.json": json.dumps(DRAFT | schema, indent=2) + "\n"
         for name, schema in documents.items()

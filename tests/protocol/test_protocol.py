@@ -29,6 +29,9 @@ def test_what_the_bridge_sends_fits_its_schemas(bridge):
     for message in gm.heard:
         check("answer", message)
     check("view", fight.view())
+    brief = fight.socket(compact=True)
+    check("compact", brief.receive("view")["compact"])
+    brief.close()
 
 
 def test_the_schemas_tell_good_input_from_bad():

@@ -40,8 +40,9 @@ class Twin:
         lurker = lurker | facts | {"hidden": True, "stats": stats}
         self.fight = Fight(bridge, ruleset, lurker, *others, table=ruleset)
         self.key = self.fight.invite("ann")["key"]
-        self.socket = self.fight.socket(self.key)
-        self.socket.receive("view")
+        self.sockets = [self.fight.socket(self.key, compact=compact) for compact in (False, True)]
+        for socket in self.sockets:
+            socket.receive("view")
 
     def as_gm(self, command):
         return self.fight.bridge.call("POST", f"{self.fight.path}/commands", command).status_code
@@ -51,11 +52,14 @@ class Twin:
         return reply.status_code, reply.headers.get("Content-Disposition"), reply.content
 
     def pushed(self, command):
-        """Everything on Ann's socket up to the answer to this command, and then up to a second answer."""
-        self.socket.heard.clear()
-        self.socket.ask(type="command", **command)
-        self.socket.ask(type="command", action="nothing")
-        return json.dumps(self.socket.heard)
+        """Everything on Ann's sockets up to the answer to this command, and then up to a second answer."""
+        self.sockets[0].ask(type="command", **command)
+        heard = []
+        for socket in self.sockets:
+            socket.ask(type="command", action="nothing")
+            heard.append(json.dumps(socket.heard))
+            socket.heard.clear()
+        return heard
 
 
 @pytest.mark.parametrize("ruleset", ["home-defiant", "echelon", "apex", "fluid", "ticks"])
@@ -95,6 +99,6 @@ def test_a_player_cannot_tell_two_hidden_combatants_apart(twins, ruleset):
         same(lambda twin, tried=tried: twin.pushed(tried))
         for route in (*READS, *FORBIDDEN, f"/history/{step}") if step % 15 == 14 else ():
             same(lambda twin, route=route: twin.as_ann("GET", route))
-    for twin in fights:
-        twin.socket.close()
+    for socket in (socket for twin in fights for socket in twin.sockets):
+        socket.close()
     assert lurker in played, "the hidden combatant never acted, so nothing was shown"

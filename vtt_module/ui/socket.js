@@ -1,6 +1,7 @@
 // The line to a bridge: links, HTTP requests, and a socket that comes back by itself.
 // A message that wants an answer is resent under the same id until it gets one or visibly times out.
 
+import { Forms } from "./compact.js";
 import { t } from "./words.js";
 
 /** @import { Connection, Failure, Status } from "./seam.js" */
@@ -8,6 +9,7 @@ import { t } from "./words.js";
 /** @typedef {{address: string, key: string, encounter?: string, table?: string, as?: string}} Link */
 /** @typedef {{type: string, [field: string]: any}} Message */
 
+const HELLO = { type: "hello", protocol: 1, beat: true, compact: true };
 const GREETING_MS = 8_000;
 const ANSWER_MS = 20_000;
 /** The bridge beats every 15 s, so a socket that is silent for longer is dead, whatever it claims. */
@@ -160,18 +162,20 @@ export class BridgeSocket {
       return this.close(t("Connection.Blocked", { address }));
     }
     const socket = this.#socket;
-    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", protocol: 1, beat: true, ...hello }));
-    socket.onmessage = (event) => this.#receive(event.data);
+    const forms = new Forms();
+    socket.onopen = () => socket.send(JSON.stringify({ ...HELLO, ...hello }));
+    socket.onmessage = (event) => this.#receive(event.data, forms);
     socket.onclose = ({ code }) => this.#closed(code);
     this.#expect(GREETING_MS, "Connection.Silent");
   }
 
-  /** @param {string} data */
-  #receive(data) {
+  /** @param {string} data @param {Forms} forms */
+  #receive(data, forms) {
     /** @type {Message} */
     let message;
     try {
       message = JSON.parse(data);
+      forms.fill(message);
     } catch {
       return this.#retry("Connection.Silent");
     }

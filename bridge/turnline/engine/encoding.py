@@ -1,41 +1,74 @@
-"""Views as JSON. Most of a view is its offers' fields, and rulesets hand out the same ones each step."""
-
-from typing import Any
+"""Views as JSON. Most of a view is its offers, and most of those were in the view before."""
 
 import msgspec
-from msgspec import Raw
+from msgspec import UNSET, Raw, Struct
 from msgspec.structs import replace
 
-from .fields import Field
 from .offers import Offer
 from .view import View
 
-_ESCAPED_MARK = b"\\u00"
-_MOST = 512
-_encoded: dict[int, tuple[Raw, bool, object]] = {}
-"""By the identity of a tuple of fields, which is kept too, so that its identity cannot pass to another."""
+_encode = msgspec.json.Encoder().encode
+
+Listed = list[tuple[str | None, bytes]]
+"""Each offer's actor, and its form."""
 
 
-def _encode_fields(fields: tuple[Field, ...]) -> tuple[Raw, bool, object]:
-    if len(_encoded) > _MOST:
-        _encoded.clear()
-    text = msgspec.json.encode(fields)
-    _encoded[id(fields)] = known = Raw(text), _ESCAPED_MARK in text, fields
-    return known
+class Parts(Struct, gc=False):
+    """A view, ready to be sent either way."""
+
+    rest: bytes
+    """All but the offers. The rev comes first."""
+    offers: Listed
+    blocked: Listed
+
+    @classmethod
+    def of(cls, view: View) -> "Parts":
+        rest = _encode(replace(view, offers=UNSET, blocked=UNSET))
+        return cls(rest, _listed(view.offers), _listed(view.blocked))
+
+    def whole(self) -> bytes:
+        return b'%b,"offers":[%b],"blocked":[%b]}' % (self.rest[:-1], _join(self.offers), _join(self.blocked))
+
+    def differs(self, other: "Parts") -> bool:
+        """In more than its rev."""
+        if self.rest.partition(b",")[2] != other.rest.partition(b",")[2]:
+            return True
+        return self.offers != other.offers or self.blocked != other.blocked
 
 
-def names_nobody(offer: Offer) -> bool:
-    """Whether it reads the same to everyone: none of its text has a mark."""
-    _, marked, _ = _encoded.get(id(offer.fields)) or _encode_fields(offer.fields)
-    return not marked and f"{offer.label}{offer.group}{offer.detail}{offer.help}{offer.why}".isprintable()
+def _listed(offers: list[Offer]) -> Listed:
+    return [(one.actor, one.form.json) for one in offers]
 
 
-def encode(view: View) -> bytes:
-    known = _encoded.get
-    parts: dict[str, Any] = {
-        name: [
-            replace(one, fields=(known(id(one.fields)) or _encode_fields(one.fields))[0]) for one in offers
+def _join(listed: Listed) -> bytes:
+    return b",".join([b'{"actor":%b,%b' % (_encode(actor), form[1:]) for actor, form in listed])
+
+
+class Forms:
+    """The forms that one client holds, so that each is sent to it once.
+
+    They are told apart by their text alone: the numbers say nothing that the client's own views do not.
+    """
+
+    def __init__(self, most_bytes: int) -> None:
+        self._numbers: dict[bytes, int] = {}
+        self._bytes, self._most_bytes = 0, most_bytes
+
+    def compact(self, parts: Parts) -> bytes:
+        """The view, and after it the members of its message that carry the offers."""
+        if self._bytes > self._most_bytes:
+            self._numbers, self._bytes = {}, 0
+        numbers, new = self._numbers, list[Raw]()
+        kept = len(numbers)
+
+        def add(form: bytes) -> int:
+            new.append(Raw(form))
+            self._bytes += len(form)
+            return numbers.setdefault(form, len(numbers))
+
+        offers, blocked = [
+            [(actor, numbers[form] if form in numbers else add(form)) for actor, form in listed]
+            for listed in (parts.offers, parts.blocked)
         ]
-        for name, offers in (("offers", view.offers), ("blocked", view.blocked))
-    }
-    return msgspec.json.encode(replace(view, **parts))
+        listing = {"kept": kept, "forms": new, "offers": offers, "blocked": blocked}
+        return b'%b,"compact":%b' % (parts.rest, _encode(listing))

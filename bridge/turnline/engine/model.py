@@ -21,7 +21,7 @@ PRONE = "prone"
 """The one kind of effect that tabletops know too."""
 
 
-class Viewer(Struct, frozen=True):
+class Viewer(Struct, frozen=True, cache_hash=True):
     """Whoever looks or acts. A screen sees what every player may see, and does nothing."""
 
     user: str

@@ -1,13 +1,16 @@
 """Actions and offers. A command is legal only if it matches an offer that is open to its sender."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
-from msgspec import Struct
+import msgspec
+from msgspec import UNSET, Struct
+from msgspec.structs import replace
 
 from .errors import Refusal
 from .fields import Field, Scalar
+from .lazy import lazy
 from .model import Move
 from .text import who
 
@@ -23,7 +26,7 @@ Gesture = Literal["next", "move", "drag_to_lane", "drag_before", "drag_within_la
 `distance` and `path`; a card's drag, which fills in `target` or `card`, and `at` or `before`."""
 
 
-class Offer(Struct, frozen=True, omit_defaults=True):
+class Offer(Struct, frozen=True, omit_defaults=True, dict=True):
     """Something that can be done now. `args` are fixed, and `fields` are to be filled in."""
 
     action: str
@@ -46,6 +49,38 @@ class Offer(Struct, frozen=True, omit_defaults=True):
     rule: str = ""
     after: int = 0
     """In a view's `blocked`: how many of its `offers` come before this one."""
+
+    @lazy
+    def form(self) -> "Form":
+        return Form(replace(self, actor=UNSET))
+
+
+class Form:
+    """An offer without its actor. It is worked out once, so an offer that a ruleset keeps costs little."""
+
+    def __init__(self, offer: Offer) -> None:
+        self.offer = offer
+        self.json = msgspec.json.encode(offer)
+        self.marked = b"\\u00" in self.json
+        """Its text may read differently to different viewers."""
+
+    @lazy
+    def mentions(self) -> set[Scalar | None]:
+        """Every value that could be a combatant's id or a card's key."""
+        found: set[Scalar | None] = set(self.offer.args.values())
+        for field in self.offer.fields:
+            found.update([field.default], field.among or (), field.warnings or ())
+            found.update(choice.value for choice in field.choices)
+        return found
+
+
+def assigned(offers: Iterable[Offer], actor: str) -> list[Offer]:
+    """Offers that were made once for nobody, as someone's."""
+    theirs = []
+    for one in offers:
+        theirs.append(copy := replace(one, actor=actor))
+        copy.__dict__["form"] = one.form
+    return theirs
 
 
 def offer(

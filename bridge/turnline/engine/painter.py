@@ -8,9 +8,11 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from .common import prompts, roster, timing
 from .model import Combatant, Line
+from .offers import Offer
 from .sight import Sight, family
 from .snapshot import Snapshot
 from .text import listing
@@ -51,15 +53,19 @@ class Picture(Struct):
     awaited: list[str]
     turns: list[Turn]
     next: Turn | None
+    undrawn: set[str]
+    """The keys of the cards that were left out."""
 
 
 class Painter:
-    """It lasts as long as its `Sight` holds, and draws again only the combatants and lines that are new."""
+    """It lasts as long as its `Sight` holds, and draws again only what is new."""
 
     def __init__(self, sight: Sight) -> None:
         self.sight = sight
         self._combatants: dict[str, tuple[Combatant, CombatantView]] = {}
+        self._cards: dict[str, tuple[Card, Card | None]] = {}
         self._pages: dict[tuple[int, bool], list[LineView]] = {}
+        self._shared: tuple[list[tuple[Offer, str]], list[Offer]] = [], []
 
     def paint(self, snapshot: Snapshot, pages: Sequence[Page]) -> Picture:
         sight, track, state = self.sight, snapshot.track, snapshot.state
@@ -79,26 +85,48 @@ class Painter:
             awaited,
             [Turn(id, f"{id}:{state.combatants[id].turns}", run if run > 1 else 0) for id in up],
             _next_turn(snapshot, following, up) if following and state.status == "running" else None,
+            {key for key, (_, seen) in self._cards.items() if seen is None},
         )
+
+    def shared(self, offers: list[tuple[Offer, str]]) -> list[Offer]:
+        """A player's part of the offers that have no actor. Those for owners have `targets` first."""
+        if offers != self._shared[0]:
+            mine, theirs = tuple(sorted(filter(self.sight.sees, self.sight.mine))), []
+            for one, by in offers:
+                if by == "anyone":
+                    theirs.append(one)
+                elif mine:
+                    theirs.append(replace(one, fields=(replace(one.fields[0], among=mine), *one.fields[1:])))
+            self._shared = offers, theirs
+        return self._shared[1]
 
     def _lanes(self, snapshot: Snapshot) -> list[Lane]:
         # A pause has to look like a hidden combatant's turn, or that turn would be a giveaway.
         stopped = snapshot.state.status == "ended" or (snapshot.state.paused and not self.sight.gm)
-        return [
-            Lane(lane.at, self.sight.tell(lane.label), cards, lane.now)
-            for lane in snapshot.track.lanes
-            if (cards := [seen for card in lane.cards if (seen := self._card(card, stopped))])
-        ]
+        before, self._cards, lanes = self._cards, {}, []
+        for lane in snapshot.track.lanes:
+            cards = []
+            for card in lane.cards:
+                if stopped and card.state == "active":
+                    card = replace(card, state="waiting")
+                drawn = before.get(card.key)
+                if drawn is None or drawn[0] != card:
+                    drawn = card, self._card(card)
+                self._cards[card.key] = drawn
+                if drawn[1]:
+                    cards.append(drawn[1])
+            if cards:
+                lanes.append(Lane(lane.at, self.sight.tell(lane.label), cards, lane.now))
+        return lanes
 
-    def _card(self, card: Card, stopped: bool) -> Card | None:
+    def _card(self, card: Card) -> Card | None:
         sight, tell, meter = self.sight, self.sight.tell, card.meter
         if card.combatant in sight.hidden or not (label := tell(card.label)):
             return None
         if meter and meter.private and not sight.knows_numbers(card.combatant or ""):
             meter = None
-        state = "waiting" if stopped and card.state == "active" else card.state
         notes = card.notes and tuple(filter(None, map(tell, card.notes)))
-        return Card(card.key, card.combatant, label, state, notes, tell(card.why), meter, card.link)
+        return Card(card.key, card.combatant, label, card.state, notes, tell(card.why), meter, card.link)
 
     def combatant(self, snapshot: Snapshot, id: str) -> CombatantView:
         one = snapshot.state.combatants[id]

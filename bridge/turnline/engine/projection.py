@@ -1,13 +1,11 @@
 """Makes each viewer's view of a snapshot: the picture that they may see, and what they can do about it."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from msgspec.structs import replace
 
 from . import common, tabletop
 from .common import prompts
-from .encoding import names_nobody
 from .fields import Choice, Field
 from .model import SCREEN, Viewer
 from .offers import Offer
@@ -40,7 +38,7 @@ class Projector:
     def view(self, viewer: Viewer, more_offers: Iterable[Offer] = ()) -> View:
         snapshot, state, painter = self.snapshot, self.snapshot.state, self._painter(viewer)
         sight, picture = painter.sight, self._picture(painter)
-        offers, blocked = self._offers(sight, picture, more_offers) if self.at is None else ([], [])
+        offers, blocked = self._offers(painter, picture, more_offers) if self.at is None else ([], [])
         view = View(
             rev=snapshot.rev,
             id=self.id,
@@ -107,43 +105,32 @@ class Projector:
         return replace(public, combatants=own)
 
     def _offers(
-        self, sight: Sight, picture: Picture, more: Iterable[Offer]
+        self, painter: Painter, picture: Picture, more: Iterable[Offer]
     ) -> tuple[list[Offer], list[Offer]]:
         """Those that are open, and those that are blocked."""
-        unseen = sight.hidden
-        lanes = self.snapshot.track.lanes
-        if not sight.gm and sum(len(x.cards) for x in lanes) > sum(len(x.cards) for x in picture.lanes):
-            drawn = {card.key for lane in picture.lanes for card in lane.cards}
-            unseen = unseen | {card.key for lane in lanes for card in lane.cards} - drawn
-        told = [
-            seen
-            for one in (*self._open_to(sight), *more)
-            if (seen := one if not unseen and names_nobody(one) else _offer(one, sight, unseen))
-        ]
-        closed = [(index, one) for index, one in enumerate(told) if one.why]
-        blocked = [replace(one, after=index - earlier) for earlier, (index, one) in enumerate(closed)]
-        return [one for one in told if not one.why] if closed else told, blocked
+        sight = painter.sight
+        unseen = sight.hidden | picture.undrawn if picture.undrawn and not sight.gm else sight.hidden
+        offers: list[Offer] = []
+        blocked: list[Offer] = []
+        for one in (*self._open_to(painter), *more):
+            if one.form.marked or (unseen and not unseen.isdisjoint(one.form.mentions)):
+                if (seen := _offer(one, sight, unseen)) is None:
+                    continue
+                one = seen
+            if one.why:
+                blocked.append(replace(one, after=len(offers)))
+            else:
+                offers.append(one)
+        return offers, blocked
 
-    def _open_to(self, sight: Sight) -> list[Offer]:
-        snapshot = self.snapshot
-        if sight.viewer.role != "player":
-            return snapshot.offers if sight.gm else []
-        own = [one for one in snapshot.offers if one.actor in sight.mine]
+    def _open_to(self, painter: Painter) -> list[Offer]:
+        snapshot, viewer = self.snapshot, painter.sight.viewer
+        if viewer.role != "player":
+            return snapshot.offers if viewer.role == "gm" else []
+        own = snapshot.owned_offers.get(viewer.user, [])
         if snapshot.state.paused:
             own = [common.waiting(one) for one in own]
-        mine = tuple(sorted(filter(sight.sees, sight.mine)))
-        for one, by in snapshot.shared_offers:
-            if by == "anyone":
-                own.append(one)
-            elif mine:
-                own.append(replace(one, fields=_narrowed(one.fields, mine)))
-        return own
-
-
-@lru_cache(maxsize=256)
-def _narrowed(fields: tuple[Field, ...], mine: tuple[str, ...]) -> tuple[Field, ...]:
-    """The fields of an action for owners, whose first is its `targets`."""
-    return replace(fields[0], among=mine), *fields[1:]
+        return own + painter.shared(snapshot.shared_offers)
 
 
 def _offer(offer: Offer, sight: Sight, unseen: set[str]) -> Offer | None:

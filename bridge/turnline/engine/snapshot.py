@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -10,6 +9,7 @@ import msgspec
 from . import common
 from .dice import Cup
 from .errors import Refusal
+from .lazy import lazy
 from .model import Cast, Effect, State, Viewer
 from .offers import Offer
 from .ruleset import Ruleset
@@ -27,16 +27,16 @@ class Snapshot:
     catalog: Mapping[str, Ruleset[Any]]
     """The games that it could be changed to."""
 
-    @cached_property
+    @lazy
     def stored(self) -> bytes:
         return msgspec.json.encode(self.state)
 
-    @cached_property
+    @lazy
     def scene(self) -> Scene[Any]:
         """For reading only."""
         return Scene(self.rules, self.state, self.cast, self.catalog)
 
-    @cached_property
+    @lazy
     def known(self) -> Knowledge:
         return Knowledge.of(self.cast, self.state)
 
@@ -44,23 +44,33 @@ class Snapshot:
         state = self.rules.decoder.decode(self.stored)
         return Scene(self.rules, state, self.cast, self.catalog, cup, sender)
 
-    @cached_property
+    @lazy
     def offers(self) -> list[Offer]:
         return common.offers(self.scene)
 
-    @cached_property
+    @lazy
+    def owned_offers(self) -> dict[str, list[Offer]]:
+        """By the users who own their actors."""
+        by_user: dict[str, list[Offer]] = {}
+        for one in self.offers:
+            if (identity := self.cast.get(one.actor or "")) and identity.owners:
+                for user in set(identity.owners):
+                    by_user.setdefault(user, []).append(one)
+        return by_user
+
+    @lazy
     def shared_offers(self) -> list[tuple[Offer, str]]:
         """Those without an actor that players get too, each with whom it is for."""
         shared = common.SHARED | self.rules.shared_actions
         return [(one, shared[one.action]) for one in self.offers if one.action in shared]
 
-    @cached_property
+    @lazy
     def track(self) -> Track:
         track = Track([]) if self.state.game is None else self.rules.track(self.scene)
         common.timing.draw_events(self.scene, track)
         return track
 
-    @cached_property
+    @lazy
     def effects(self) -> dict[str | None, list[Effect]]:
         """By target."""
         by_target: dict[str | None, list[Effect]] = {}
@@ -68,13 +78,13 @@ class Snapshot:
             by_target.setdefault(effect.target, []).append(effect)
         return by_target
 
-    @cached_property
+    @lazy
     def queue(self) -> list[Card]:
         """The cards of those who are acting or still to act, in order."""
         cards = (card for lane in self.track.lanes for card in lane.cards)
         return [card for card in cards if card.combatant and card.state != "done"]
 
-    @cached_property
+    @lazy
     def run(self) -> list[str]:
         """Whoever is up, if that is a monster, and those like it who follow directly."""
         run: dict[str, str] = {}

@@ -11,9 +11,10 @@ from gevent.lock import Semaphore
 from msgspec.structs import replace
 
 from ..catalog import Catalog
-from ..engine import encoding, tabletop
+from ..engine import tabletop
 from ..engine.common import roster
 from ..engine.dice import Chance
+from ..engine.encoding import Parts
 from ..engine.errors import invalid
 from ..engine.forecast import forecast
 from ..engine.model import GM, Cast, Command, Line, Token, Viewer
@@ -46,7 +47,7 @@ class Encounter:
         cast = store.encounters.cast(record.id)
         self.snapshot = self._restore(self.history.cursor.head, cast, self.history.last.rev)[0]
         self._projector = Projector(record.id, record.name, self.snapshot, self.history.recent)
-        self._encoded: dict[Viewer, bytes] = {}
+        self._encoded: dict[Viewer, Parts] = {}
 
     # Changing it
 
@@ -57,6 +58,8 @@ class Encounter:
         """
         with self.lock:
             self._check_open(sender)
+            # Freeing the old views can wait until the new ones are out.
+            _outgoing = self._projector, self._encoded
             entry = self._next_entry(sender)
             if not self._is_resend(command, entry):
                 self._carry_out(command, sender, entry)
@@ -191,11 +194,11 @@ class Encounter:
             view.offers, view.blocked, view.notices = [], [], (self.snapshot.rules.notice,)
         return view
 
-    def encoded_view(self, viewer: Viewer) -> bytes:
+    def encoded_view(self, viewer: Viewer) -> Parts:
         if viewer not in self._encoded:
             if len(self._encoded) > CACHED_VIEWS:
                 self._encoded.clear()
-            self._encoded[viewer] = encoding.encode(self.view(viewer))
+            self._encoded[viewer] = Parts.of(self.view(viewer))
         return self._encoded[viewer]
 
     def forecast(self, command: Command, viewer: Viewer) -> View:

@@ -13,7 +13,7 @@ from ..engine.errors import Refusal
 from ..engine.model import Command
 from ..engine.reading import load
 from ..engine.ruleset import Ruleset
-from ..schemas import COMMAND, DOCUMENT, TOKENS
+from ..schemas import DOCUMENT, TOKENS, read_command
 from ..service import Caller, Encounter, Service
 from ..store import Store
 
@@ -78,8 +78,7 @@ class Table:
     def _command(self, action: str, actor: str | None, args: Json) -> Command:
         flags = {name: args.pop(name) for name in _FLAGS if name in args}
         sent = {"action": action, "actor": actor, "args": args.pop("args", {}) | args} | flags
-        command: Command = load(COMMAND, _plain(sent))[0]
-        return command
+        return read_command(_plain(sent))[0]
 
     def do(self, action: str, actor: str | None = None, *, by: str | None = None, **args: Any) -> Json:
         """Sends a command and gives the sender's new view.
@@ -111,7 +110,7 @@ class Table:
         return self.view()
 
     def view(self, by: str | None = None) -> Json:
-        view: Json = msgspec.json.decode(self.encounter.encoded_view(self._caller(by).viewer))
+        view: Json = msgspec.json.decode(self.encounter.encoded_view(self._caller(by).viewer).whole())
         return view
 
     def cards(self, view: Json | None = None) -> list[Json]:

@@ -194,7 +194,7 @@ def _open(id: str) -> tuple[Encounter, Caller]:
 @api.get("/encounters/<id>")
 def view(id: str) -> Response:
     encounter, caller = _open(id)
-    return json(encounter.encoded_view(caller.viewer))
+    return json(encounter.encoded_view(caller.viewer).whole())
 
 
 @api.patch("/encounters/<id>")
@@ -214,7 +214,7 @@ def delete_encounter(id: str) -> Response:
 
 def _command_for(id: str) -> tuple[Encounter, Caller, Command]:
     _, caller = _open(id)
-    command, user, _ = load(schemas.COMMAND, _body())
+    command, user, _ = schemas.read_command(_body())
     caller = caller.acting_as(user)
     # Found again: reading a slow body gives others time to run.
     return _service().encounter(caller, id), caller, command
@@ -224,7 +224,7 @@ def _command_for(id: str) -> tuple[Encounter, Caller, Command]:
 def command(id: str) -> Response:
     encounter, caller, command = _command_for(id)
     encounter.command(command, caller.viewer)
-    return json(encounter.encoded_view(caller.viewer))
+    return json(encounter.encoded_view(caller.viewer).whole())
 
 
 @api.post("/encounters/<id>/forecast")

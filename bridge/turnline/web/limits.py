@@ -11,6 +11,8 @@ PLAYER_BYTES = 64 * 1024
 GM_BYTES = 2 * 1024 * 1024
 UNSENT_BYTES = 1024 * 1024
 """Of answers that wait behind an unread view. Past it the client is dropped, and may come back."""
+FORM_BYTES = 256 * 1024
+"""Of forms that a socket with compact views is taken to hold. Past it, they are sent afresh."""
 
 HELLO_SECONDS = 10
 BEAT_SECONDS = 15

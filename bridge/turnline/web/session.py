@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from .. import schemas
+from ..engine.encoding import Forms, Parts
 from ..engine.errors import Refusal, forbidden, invalid
 from ..engine.reading import load
 from ..service import Caller
@@ -31,7 +32,9 @@ class Feed:
     encounter: str | None
     opening: bytes
     """The message that carries a view, up to the view itself."""
-    sent: bytes | None = None
+    sent: Parts | None = None
+    shown: bool = False
+    """Whether the client holds `sent`, where None is no view."""
     due: bool = True
 
 
@@ -41,6 +44,7 @@ class Session:
         self.wire = wire.Wire(ws, self._flush)
         self.caller: Caller
         self._feeds: list[Feed] = []
+        self._encode: Callable[[Parts], bytes] = Parts.whole
         self._answering = False
         self._hasty = 0
         self.key = ""
@@ -86,6 +90,8 @@ class Session:
         self._check_room(holder)
         self.caller, self.key = holder.acting_as(hello.get("as_user")), holder.key
         self.wire.largest = limits.message_bytes(self.caller)
+        if hello.get("compact"):
+            self._encode = Forms(limits.FORM_BYTES).compact
         self.service.watch(self.caller.table, self._changed)
         self._feeds = [Feed(self.caller, encounter, b'{"type":"view","view":')]
         self._flush()
@@ -143,7 +149,7 @@ class Session:
         if refusal.code == "stale":
             # Their view may lag only in its rev, which nothing else would bring up to date.
             for feed in self._feeds:
-                feed.sent, feed.due = None, True
+                feed.shown, feed.due = False, True
         return _error(id, refusal)
 
     def _handle(self, message: Any) -> bytes | None:
@@ -161,7 +167,7 @@ class Session:
         return {"watch": self._watch, "lease": self._lease, "tokens": self._tokens}[kind](message)
 
     def _command(self, message: Any) -> None:
-        command, user, named = load(schemas.COMMAND, message)
+        command, user, named = schemas.read_command(message)
         caller = self.caller.acting_as(user)
         id = named or self._feeds[0].encounter or self.service.current(caller.table)
         encounter = self.service.encounter(caller, id or "")
@@ -222,25 +228,24 @@ class Session:
             if feed.due and not self.wire.backed_up:
                 feed.due = False
                 view = self._view(feed)
-                if view is not feed.sent and _after_rev(view) != _after_rev(feed.sent):
-                    self.wire.send(*first, b"".join((feed.opening, view, b"}")))
+                if not feed.shown or _is_news(view, feed.sent):
+                    self.wire.send(*first, b"%b%b}" % (feed.opening, self._encode(view) if view else b"null"))
                     first = ()
-                feed.sent = view
+                feed.sent, feed.shown = view, True
         self.wire.send(*first)
 
-    def _view(self, feed: Feed) -> bytes:
+    def _view(self, feed: Feed) -> Parts | None:
         try:
             id = feed.encounter or self.service.current(feed.caller.table)
             return self.service.encounter(feed.caller, id or "").encoded_view(feed.caller.viewer)
         except Refusal as refusal:
             if refusal.code != "not_found":
                 self.wire.send(_error(None, refusal))
-            return b"null"
+            return None
 
 
-def _after_rev(view: bytes | None) -> bytes | None:
-    """The rev comes first in a view, and a change in it alone is no news."""
-    return view and view.partition(b",")[2]
+def _is_news(view: Parts | None, before: Parts | None) -> bool:
+    return view is not before and (view is None or before is None or view.differs(before))
 
 
 def _error(id: str | None, refusal: Refusal) -> bytes:

@@ -46,6 +46,20 @@ def test_a_gm_and_two_players_fight_to_the_end_through_an_override_an_undo_and_a
         expect(device.bar).to_contain_text("The encounter has ended")
 
 
+def test_the_buttons_stay_right_when_a_long_session_has_its_forms_sent_afresh(bridge, gm_at):
+    fight = trio_fight(bridge)
+    gm = gm_at(fight)
+    # Each effect lengthens the two forms that list them all: 60 of 100 letters make over 360 kB.
+    for number in range(60):
+        fight.do("add_effect", target="wolf", label=f"{number:x>100}", until="removed")
+    expect(gm.panel).to_have_attribute("data-rev", str(fight.view()["rev"]))
+
+    gm.press("spend", value=4)
+    gm.sees("bo:1 wolf:2 ana:4")
+    gm.press("undo")
+    gm.sees("ana:0 bo:1 wolf:2")
+
+
 def test_a_click_made_while_the_bridge_is_down_is_announced_and_then_counts_once(own_bridge, player_at):
     fight = trio_fight(own_bridge)
     ann = player_at(fight, "ann")

@@ -104,6 +104,7 @@ def _options_form(rules: Ruleset[Any], chosen: tuple[tuple[str, Any], ...]) -> O
 
 _PAUSE = offer("pause", "Pause", place="menu", help="Players cannot act until you resume.")
 _RESUME = offer("resume", "Resume", primary=True)
+_END = offer("end", "End the encounter", place="menu")
 _REOPEN = offer("reopen", "Reopen", primary=True)
 
 
@@ -118,7 +119,8 @@ def offers(scene: Scene[Any]) -> Iterator[Offer]:
     yield _options_offer(scene)
     if state.status == "running":
         yield _RESUME if state.paused else _PAUSE
-        yield offer("end", "End the encounter", *scene.rules.ending(scene), place="menu")
+        fields = tuple(scene.rules.ending(scene))
+        yield replace(_END, fields=fields) if fields else _END
     if state.status == "ended":
         yield _REOPEN
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from turnline import PRONE, Field, Offer, offer
+from turnline import PRONE, Field, Offer, assigned, offer
 
 from ..timeline import Turn
 from . import delays, forms, kinds, long_actions, tags, turns
@@ -39,8 +39,7 @@ def offers(scene: Play) -> Iterator[Offer]:
         if due:
             yield _continue(scene, turn, turns.BUSY if busy else "")
         delay = _BUSY if busy else delays.why_not(scene, turn)
-        for ending in _endings(max(TURN - turn.spent, 0), closed, delay, due):
-            yield replace(ending, actor=id)
+        yield from assigned(_endings(max(TURN - turn.spent, 0), closed, delay, due), id)
 
 
 def _continue(scene: Play, turn: Turn, why: str) -> Offer:
@@ -86,28 +85,24 @@ def _actions(scene: Play, turn: Turn, closed: Closed, due: bool) -> list[Offer]:
         main += ("move.stand",)
     listed = _listed(tariff, slot_seconds(scene), main, closed, turn.spent >= TURN)
     extra = _warned_targets(scene, id, tariff) | _statuses(scene, id)
-    return [
-        replace(one, actor=id, fields=_with(extra[action], one.fields))
-        if action in extra
-        else replace(one, actor=id)
-        for action, one in listed
-    ]
+    changed = {kind: _with(field, listed[kind]) for kind, field in extra.items() if kind in listed}
+    return assigned((listed | changed).values(), id)
 
 
-def _with(field: Field, fields: tuple[Field, ...]) -> tuple[Field, ...]:
-    return (field, *(other for other in fields if other.name != field.name))
+def _with(field: Field, one: Offer) -> Offer:
+    return replace(one, fields=(field, *[other for other in one.fields if other.name != field.name]))
 
 
 @lru_cache(maxsize=256)
 def _listed(
     tariff: kinds.Tariff, seconds: int, main: tuple[str, ...], closed: Closed, spent: bool
-) -> list[tuple[str, Offer]]:
-    listed = []
+) -> dict[str, Offer]:
+    listed = {}
     for action, kind in kinds.usable(tariff).items():
         slots, built_in = -(-kind.cost // seconds), action in kinds.ACTIONS
         may_be_free = not slots or action in ("move.run", *forms.SELF_PRICED)
         why, rule = _SPENT if spent and closed == _OPEN and not may_be_free else closed
-        one = offer(
+        listed[action] = offer(
             action if built_in else "custom",
             kind.label,
             *[_TARGET] * kind.target,
@@ -122,7 +117,6 @@ def _listed(
             why=why,
             rule=rule,
         )
-        listed.append((action, one))
     return listed
 
 

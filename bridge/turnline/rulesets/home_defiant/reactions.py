@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from turnline import PRONE, Action, Field, Move, Offer, Refusal, because, invalid, offer, who
+from turnline import PRONE, Action, Field, Move, Offer, Refusal, assigned, because, invalid, offer, who
 
 from . import acting, attack, deeds, exposure, forms, kinds, tags, windows
 from .state import Deed, Play, here
@@ -77,6 +77,9 @@ def _place(scene: Play, id: str, asked: bool, mapped: bool) -> str:
     return "none" if asked else "main" if scene[id].side == "pc" and not mapped else "card"
 
 
+_DROP_PRONE = [offer(DROP, "Drop Prone", place="card", group="Reactions")]
+
+
 def _prone_offers(scene: Play) -> Iterator[Offer]:
     """Open to whoever is being asked for a reaction, and between actions to the PCs who are not up."""
     game = scene.game
@@ -89,7 +92,7 @@ def _prone_offers(scene: Play) -> Iterator[Offer]:
     prone = {effect.target for effect in scene.state.effects if effect.kind == PRONE}
     for id in ids:
         if id not in prone and windows.can_react(scene, id):
-            yield Offer(DROP, id, "Drop Prone", {}, (), "card", "Reactions")
+            yield from assigned(_DROP_PRONE, id)
 
 
 # The GM's overrides

@@ -1,0 +1,24 @@
+// Puts the offers back into compact views. docs/protocol.md describes them.
+
+/** @import { Offer } from "./protocol.js" */
+/** @typedef {Array<[string | null, number]>} Listed */
+
+/** The forms that one socket has been sent. Offers share their parts with them, so none may be changed. */
+export class Forms {
+  /** @type {Offer[]} */
+  #forms = [];
+
+  /** Makes a message's view whole, in place. @param {Record<string, any>} message */
+  fill({ view, compact }) {
+    if (!compact) return;
+    this.#forms.length = compact.kept;
+    for (const form of compact.forms) this.#forms.push({ actor: null, ...form });
+    view.offers = this.#offers(compact.offers);
+    view.blocked = this.#offers(compact.blocked);
+  }
+
+  /** @param {Listed} listed */
+  #offers(listed) {
+    return listed.map(([actor, number]) => ({ ...this.#forms[number], actor }));
+  }
+}

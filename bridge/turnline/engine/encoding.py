@@ -1,5 +1,8 @@
 """Views as JSON. Most of a view is its offers, and most of those were in the view before."""
 
+from itertools import filterfalse
+from operator import attrgetter
+
 import msgspec
 from msgspec import UNSET, Raw, Struct
 from msgspec.structs import replace
@@ -9,8 +12,10 @@ from .view import View
 
 _encode = msgspec.json.Encoder().encode
 
-Listed = list[tuple[str | None, bytes]]
-"""Each offer's actor, and its form."""
+_ACTOR, _FORM = attrgetter("actor"), attrgetter("form.json")
+
+Listed = tuple[tuple[str | None, ...], tuple[bytes, ...]]
+"""Some offers' actors, and their forms."""
 
 
 class Parts(Struct, gc=False):
@@ -31,17 +36,17 @@ class Parts(Struct, gc=False):
 
     def differs(self, other: "Parts") -> bool:
         """In more than its rev."""
-        if self.rest.partition(b",")[2] != other.rest.partition(b",")[2]:
+        if self.offers != other.offers or self.blocked != other.blocked:
             return True
-        return self.offers != other.offers or self.blocked != other.blocked
+        return self.rest.partition(b",")[2] != other.rest.partition(b",")[2]
 
 
 def _listed(offers: list[Offer]) -> Listed:
-    return [(one.actor, one.form.json) for one in offers]
+    return (tuple(map(_ACTOR, offers)), tuple(map(_FORM, offers))) if offers else ((), ())
 
 
 def _join(listed: Listed) -> bytes:
-    return b",".join([b'{"actor":%b,%b' % (_encode(actor), form[1:]) for actor, form in listed])
+    return b",".join([b'{"actor":%b,%b' % (_encode(actor), form[1:]) for actor, form in zip(*listed, strict=True)])
 
 
 class Forms:
@@ -58,17 +63,18 @@ class Forms:
         """The view, and after it the members of its message that carry the offers."""
         if self._bytes > self._most_bytes:
             self._numbers, self._bytes = {}, 0
-        numbers, new = self._numbers, list[Raw]()
-        kept = len(numbers)
-
-        def add(form: bytes) -> int:
-            new.append(Raw(form))
-            self._bytes += len(form)
-            return numbers.setdefault(form, len(numbers))
-
-        offers, blocked = [
-            [(actor, numbers[form] if form in numbers else add(form)) for actor, form in listed]
-            for listed in (parts.offers, parts.blocked)
-        ]
+        kept = len(self._numbers)
+        new: list[Raw] = []
+        offers, blocked = self._numbered(parts.offers, new), self._numbered(parts.blocked, new)
         listing = {"kept": kept, "forms": new, "offers": offers, "blocked": blocked}
         return b'%b,"compact":%b' % (parts.rest, _encode(listing))
+
+    def _numbered(self, listed: Listed, new: list[Raw]) -> list[tuple[str | None, int]]:
+        (actors, forms), numbers = listed, self._numbers
+        if not forms:
+            return []
+        for form in filterfalse(numbers.__contains__, forms):
+            numbers[form] = len(numbers)
+            new.append(Raw(form))
+            self._bytes += len(form)
+        return list(zip(actors, map(numbers.__getitem__, forms), strict=True))

@@ -195,11 +195,11 @@ class Encounter:
         return view
 
     def encoded_view(self, viewer: Viewer) -> Parts:
-        if viewer not in self._encoded:
+        if (parts := self._encoded.get(viewer)) is None:
             if len(self._encoded) > CACHED_VIEWS:
                 self._encoded.clear()
-            self._encoded[viewer] = Parts.of(self.view(viewer))
-        return self._encoded[viewer]
+            parts = self._encoded[viewer] = Parts.of(self.view(viewer))
+        return parts
 
     def forecast(self, command: Command, viewer: Viewer) -> View:
         self._check_open(viewer)

@@ -232,7 +232,8 @@ class Session:
                     self.wire.send(*first, b"%b%b}" % (feed.opening, self._encode(view) if view else b"null"))
                     first = ()
                 feed.sent, feed.shown = view, True
-        self.wire.send(*first)
+        if first:
+            self.wire.send(*first)
 
     def _view(self, feed: Feed) -> Parts | None:
         try:

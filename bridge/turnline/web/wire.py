@@ -103,7 +103,7 @@ class Wire:
     def send(self, *messages: bytes) -> None:
         """Text messages, in one write. They are UTF-8 already, which the library would undo and redo."""
         if messages and self._ws.connected and not self._closing:
-            self.sendall(b"".join(part for text in messages for part in (_header(len(text)), text)))
+            self.sendall(b"".join([_header(len(text)) + text for text in messages]))
 
     def ping(self) -> bool:
         """Says whether the last ping was answered."""

@@ -31,13 +31,14 @@ LARGEST_REV = 2**53
 
 def parse(raw: bytes | str, depth: int = DEPTH) -> Any:
     """JSON, without the NaN, lone surrogates and bottomless nesting that would break a later broadcast."""
-    too_deep = Refusal(f"JSON may be nested at most {depth} deep.", code="too_large")
     try:
         data = msgspec.json.decode(raw)
     except RecursionError:
-        raise too_deep from None
+        raise _too_deep(depth) from None
     except (msgspec.DecodeError, UnicodeError) as error:
         raise invalid(f"The message is not valid JSON ({error}).") from None
+    if isinstance(raw, str) and raw.count("{") + raw.count("[") <= depth:
+        return data
     level = [data]
     for _ in range(depth + 1):
         level = [
@@ -48,7 +49,11 @@ def parse(raw: bytes | str, depth: int = DEPTH) -> Any:
         ]
         if not level:
             return data
-    raise too_deep
+    raise _too_deep(depth)
+
+
+def _too_deep(depth: int) -> Refusal:
+    return Refusal(f"JSON may be nested at most {depth} deep.", code="too_large")
 
 
 class _Message(Schema):

@@ -3,7 +3,7 @@
 /** @import { Offer } from "./protocol.js" */
 /** @typedef {Array<[string | null, number]>} Listed */
 
-/** The forms that one socket has been sent. Offers share their parts with them, so none may be changed. */
+/** The forms that one socket has been sent. Views share them, so no offer may be changed. */
 export class Forms {
   /** @type {Offer[]} */
   #forms = [];
@@ -19,6 +19,7 @@ export class Forms {
 
   /** @param {Listed} listed */
   #offers(listed) {
-    return listed.map(([actor, number]) => ({ ...this.#forms[number], actor }));
+    const forms = this.#forms;
+    return listed.map(([actor, number]) => (actor === null ? forms[number] : { ...forms[number], actor }));
   }
 }

@@ -46,7 +46,9 @@ def _listed(offers: list[Offer]) -> Listed:
 
 
 def _join(listed: Listed) -> bytes:
-    return b",".join([b'{"actor":%b,%b' % (_encode(actor), form[1:]) for actor, form in zip(*listed, strict=True)])
+    return b",".join(
+        [b'{"actor":%b,%b' % (_encode(actor), form[1:]) for actor, form in zip(*listed, strict=True)]
+    )
 
 
 class Forms:

@@ -173,10 +173,12 @@ class Painter:
         before, self._pages = self._pages, {}
         lines: list[LineView] = []
         for page in reversed(pages):
+            key = page.rev, page.undone
+            if (told := before.get(key)) is None:
+                told = tell_page(page, self.sight)
+            lines[:0] = self._pages[key] = told
             if len(lines) >= JOURNAL_LINES:
                 break
-            key = page.rev, page.undone
-            lines[:0] = self._pages[key] = before[key] if key in before else tell_page(page, self.sight)
         return lines[-JOURNAL_LINES:]
 
     def _awaited(self, snapshot: Snapshot, up: list[str]) -> list[str]:

@@ -24,6 +24,7 @@ class Projector:
     def __init__(self, id: str, name: str, snapshot: Snapshot, pages: Sequence[Page], at: int | None = None):
         self.id, self.name, self.snapshot, self.pages, self.at = id, name, snapshot, pages, at
         self._prompts = prompts.open_prompts(snapshot.scene)
+        self._timer = snapshot.scene.option("timer")
         self._painters: dict[Viewer, Painter] = {}
         self._public: Picture | None = None
 
@@ -66,7 +67,7 @@ class Projector:
             turns=picture.turns,
             next=picture.next,
             boards=picture.boards,
-            timer=snapshot.scene.option("timer"),
+            timer=self._timer,
             past=self.at is not None,
         )
         if sight.gm:
@@ -87,11 +88,11 @@ class Projector:
         view.missing = scene.missing(wanted | (state.held.stats if state.held else {})) or None
 
     def _painter(self, viewer: Viewer) -> Painter:
-        if viewer not in self._painters:
+        if (painter := self._painters.get(viewer)) is None:
             if len(self._painters) > _MOST_PAINTERS:
                 self._painters, self._public = {}, None
-            self._painters[viewer] = Painter(self.sight(viewer))
-        return self._painters[viewer]
+            painter = self._painters[viewer] = Painter(self.sight(viewer))
+        return painter
 
     def _picture(self, painter: Painter) -> Picture:
         """Most players know only what the shared screen does, and their own combatants' details."""

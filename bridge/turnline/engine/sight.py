@@ -127,9 +127,11 @@ class Sight:
         return self._told[text]
 
     def _render(self, text: str) -> str:
-        choices = text.count(marks.END_CHOICE)
-        while choices:
+        choices = 1
+        while choices and marks.END_CHOICE in text:
             text, choices = _CHOICE.subn(self._choose, text)
+        if marks.END_NAME not in text:
+            return text
         try:
             return _NAME.sub(self._names, text)
         except _Untellable:

@@ -53,8 +53,8 @@ class Snapshot:
         """By the users who own their actors."""
         by_user: dict[str, list[Offer]] = {}
         for one in self.offers:
-            if (identity := self.cast.get(one.actor or "")) and identity.owners:
-                for user in set(identity.owners):
+            if one.actor in self.cast and (owners := self.cast[one.actor].owners):
+                for user in set(owners):
                     by_user.setdefault(user, []).append(one)
         return by_user
 

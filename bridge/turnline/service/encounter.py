@@ -110,7 +110,7 @@ class Encounter:
 
     def _check_open(self, viewer: Viewer) -> None:
         self.check_visible(viewer)
-        if isinstance(self.snapshot.rules, Uninstalled):
+        if type(self.snapshot.rules) is Uninstalled:
             raise self.snapshot.rules.refusal()
 
     def _next_entry(self, sender: Viewer) -> Entry:
@@ -190,7 +190,7 @@ class Encounter:
         view = self._projector.view(viewer, self.history.offers(viewer, self._take_back))
         if viewer.role == "gm":
             view.step = self.history.head.rev
-        if isinstance(self.snapshot.rules, Uninstalled):
+        if type(self.snapshot.rules) is Uninstalled:
             view.offers, view.blocked, view.notices = [], [], (self.snapshot.rules.notice,)
         return view
 

@@ -94,8 +94,10 @@ class History:
         yield _REWIND
 
     def _may_take_back(self, viewer: Viewer) -> bool:
-        latest = next((one for one in reversed(self.recent) if one.kind != "note"), None)
-        return latest is not None and latest.fair and latest.user == viewer.user != ""
+        for latest in reversed(self.recent):
+            if latest.kind != "note":
+                return latest.fair and latest.user == viewer.user != ""
+        return False
 
     def check(self, command: Command, viewer: Viewer, take_back: bool) -> None:
         """Refuses a move through history that this viewer may not make now."""

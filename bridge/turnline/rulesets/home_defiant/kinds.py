@@ -45,7 +45,8 @@ class Tariff(NamedTuple):
 
 def tariff(scene: Play, actor: str | None = None) -> Tariff:
     options = scene.state.options
-    table = msgspec.json.encode((options.get("custom_actions", {}), options.get("costs", {})))
+    custom, costs = options.get("custom_actions", {}), options.get("costs", {})
+    table = msgspec.json.encode((custom, costs)) if custom or costs else b"[{},{}]"
     if actor is None:
         return Tariff(table)
     stats = scene[actor].stats.items()

@@ -125,7 +125,8 @@ Play = Scene[Game]
 
 
 def here(scene: Play, id: str | None) -> bool:
-    return id is not None and id in scene and id in scene.game.markers and not scene[id].out
+    one = scene.state.combatants.get(id or "")
+    return one is not None and not one.out and id in scene.game.markers
 
 
 def next_beat(game: Game) -> None:

@@ -5,7 +5,8 @@ import shutil
 
 from playwright.sync_api import sync_playwright
 
-ONE_CLICK = """() => new Promise((resolve) => {
+BUTTON = 'button[data-action="spend"][data-value="3"]'
+ONE_CLICK = """(button) => new Promise((resolve) => {
   const panel = document.querySelector("[data-rev]");
   const [began, rev] = [performance.now(), panel.dataset.rev];
   const watcher = new MutationObserver(() => {
@@ -16,7 +17,7 @@ ONE_CLICK = """() => new Promise((resolve) => {
     requestAnimationFrame(() => setTimeout(() => resolve([performance.now() - began, drawn])));
   });
   watcher.observe(panel, { attributeFilter: ["data-rev"] });
-  document.querySelector('button[data-action="spend"][data-value="3"]').click();
+  document.querySelector(button).click();
 })"""
 
 
@@ -26,10 +27,11 @@ def click_to_paint(fight, clicks=40):
         program = os.environ.get("TURNLINE_BROWSER") or shutil.which("chromium")
         page = playwright.chromium.launch(executable_path=program).new_page()
         page.goto(f"{fight.bridge.url}/#key={fight.keys[0]}&encounter={fight.id}")
-        page.locator('button[data-action="spend"]').first.wait_for()
         timings = []
         for _ in range(clicks):
-            timings.append(page.evaluate(ONE_CLICK))
-            # As at a table: the cards have come to rest before the next click.
+            # As at a table: the pointer has brought up a forecast, and the cards have come to rest.
+            page.mouse.move(0, 0)
+            page.locator(BUTTON).first.hover()
             page.wait_for_timeout(500)
+            timings.append(page.evaluate(ONE_CLICK, BUTTON))
     return zip(*timings, strict=True)

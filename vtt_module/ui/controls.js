@@ -29,7 +29,7 @@ export function control(state, bare, look = {}) {
   if (!quick && !typed) return button(state, bare, look);
   const name = `${bare.offer.actor} ${keyOf(bare.offer)}`;
   const attempt = typed ? withDraft(bare, typed, state.drafts.get(name)) : bare;
-  const accepted = () => state.draft(name, "");
+  const accepted = () => typed && state.draft(name, "");
   return h(
     ".tl-control",
     { key: keyOf(bare.offer), class: { typed } },

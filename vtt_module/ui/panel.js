@@ -41,15 +41,17 @@ export function mount(element, connection, host) {
   function draw() {
     if (life.signal.aborted) return;
     const view = state.live && state.view;
-    const patch = () => render(element, view ? content(state, alerts) : nothingYet(state));
+    const patch = () => {
+      holdHeight(element, Boolean(state.hint?.forecast));
+      render(element, view ? content(state, alerts) : nothingYet(state));
+    };
     element.dataset.status = state.status.state;
     element.dataset.rev = `${state.live?.rev ?? ""}`;
     element.dataset.shape = host.shape ?? "full";
-    holdHeight(element, Boolean(state.hint?.forecast));
     if (view === drawn) patch();
     else {
-      keepHeight(element, view?.id === drawn?.id && view?.status === drawn?.status);
       gliding(element, () => {
+        keepHeight(element, view?.id === drawn?.id && view?.status === drawn?.status);
         patch();
         showActive(element);
       });

@@ -20,6 +20,8 @@ import { t } from "./words.js";
  */
 
 const NEWS_MS = 5_000;
+/** A click that takes longer than this shows that it is on its way. */
+const PATIENCE_MS = 100;
 
 export class PanelState {
   /** @type {View | null} The latest view from the bridge. */
@@ -120,7 +122,7 @@ export class PanelState {
 
   close() {
     if (this.popup) (this.#opener?.isConnected ? this.#opener : this.root).focus({ preventScroll: true });
-    this.set({ popup: null, message: null });
+    if (this.popup || this.message) this.set({ popup: null, message: null });
   }
 
   /** @param {string} text */
@@ -183,7 +185,15 @@ export class PanelState {
     const as = this.as === null ? {} : { as: this.as };
     const rev = this.live?.rev;
     this.sending.add(same);
-    this.set({ message: null, picking: null, hint: null });
+    const offline = this.status.state !== "online";
+    if (offline || this.message || this.picking) this.set({ message: null, picking: null });
+    // The new view is usually here within a frame, and drawing anything before it would only hold it up.
+    const { hint } = this;
+    let waited = false;
+    setTimeout(() => {
+      waited = true;
+      this.set(this.hint === hint ? { hint: null } : {});
+    }, PATIENCE_MS);
     try {
       await this.connection.send({ ...command, ...as, id: newId(), rev });
     } catch (error) {
@@ -194,7 +204,7 @@ export class PanelState {
       return false;
     } finally {
       this.sending.delete(same);
-      this.redraw();
+      if (waited) this.redraw();
     }
     await accepted?.();
     return true;

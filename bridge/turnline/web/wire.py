@@ -22,8 +22,8 @@ from . import limits
 
 GOING_AWAY, NOT_TEXT, POLICY, TOO_BIG, FAULT, BAD_KEY = 1001, 1003, 1008, 1009, 1011, 4401
 FAREWELL_SECONDS = 1
-_READ = 4096
-"""Bytes parsed in one go. Full of pings, so many take a few milliseconds."""
+_READ, _GM_READ = 256, 4096
+"""Bytes parsed in one go, while every table waits. Pings make them dear, so a player gets few."""
 
 
 class NoThread:
@@ -82,7 +82,7 @@ class Wire:
             return False
         try:
             self._socket.settimeout(seconds)
-            data = self._socket.recv(_READ)
+            data = self._socket.recv(_GM_READ if self.largest > limits.PLAYER_BYTES else _READ)
         except TimeoutError:
             return False
         except OSError:

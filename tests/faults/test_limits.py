@@ -279,23 +279,40 @@ def test_each_key_has_a_rate_of_its_own_which_comes_back_with_time(build):
     assert passing(ann, 250) == pytest.approx(100, abs=1)
 
 
-def test_one_link_and_one_bridge_hold_only_so_many_sockets(build):
-    bridge = build(command=turnline_after(SOCKETS=40, BEAT_SECONDS=600)).start()
+@pytest.fixture
+def lines():
+    """Room for thousands of connections, which are closed afterwards."""
+    resource = pytest.importorskip("resource")
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= hard < 10_000:
+        pytest.skip("This system allows too few open files.")
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 10_000), hard))
+    opened = []
+    yield opened
+    for line in opened:
+        line.close()
+
+
+def test_one_link_and_one_bridge_hold_only_so_many_sockets(build, loop, lines):
+    bridge = cap_memory(build(command=turnline_after(BEAT_SECONDS=600), env=loop).start(), 400)
     fight = trio_fight(bridge)
     ann, bob = fight.invite("ann")["key"], fight.invite("bob")["key"]
-    screens = [seated(fight, ann) for _ in range(32)]
+    lines += [seated(fight, ann) for _ in range(32)]
     assert_refused(Peer(bridge.port).hello(ann).message(), "too_fast", 32)
-    screens += [seated(fight, bob) for _ in range(8)]
-    assert_refused(Peer(bridge.port).hello(bob).message(), "too_fast", 40)
-    screens.pop(0).close()
+    lines += [seated(fight) for _ in range(4000 - 32)]
+    assert_refused(Peer(bridge.port).hello(bob).message(), "too_fast", 4000)
+    assert lines[0].command("spend", "ana", args={"slots": 4})["type"] == "ack"
+    assert lines[-1].receive("view")["view"]["rev"] == 2
+    lines.pop(0).close()
     until(lambda: Peer(bridge.port).hello(ann).message()["type"] == "view", what="a free place")
 
 
-def test_idle_strangers_cannot_lock_a_table_out(build, loop):
-    command = turnline_after(SOCKETS=5, VISITORS=20, HELLO_SECONDS=600, IDLE_HTTP_SECONDS=600)
-    fight = trio_fight(build(command=command, env=loop).start())
+def test_idle_strangers_cannot_lock_a_table_out(build, loop, lines):
+    command = turnline_after(HELLO_SECONDS=600, IDLE_HTTP_SECONDS=600)
+    fight = trio_fight(cap_memory(build(command=command, env=loop).start(), 200))
     early = seated(fight)
-    strangers = [Peer(fight.bridge.port) for _ in range(30)] + [dial(fight.bridge.port) for _ in range(30)]
+    lines += [dial(fight.bridge.port) for _ in range(30)] + [Peer(fight.bridge.port) for _ in range(1000)]
     assert seated(fight).command("spend", "ana", args={"slots": 4})["type"] == "ack"
     assert early.command("end_turn", "bo")["type"] == "ack"
-    assert [stranger.recv(1) for stranger in strangers[30:40]] == [b""] * 10
+    assert [stranger.recv(1) for stranger in lines[:30]] == [b""] * 30
+    assert lines[-1].hello().message()["type"] == "view"

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from driver import Bridge
 
+from .floods import FLOODS, flooding
 from .paint import click_to_paint
 from .rig import Peer, fight_of, install_peer, load, p50, p99, target_of
 
@@ -52,6 +53,8 @@ def one_table(start):
     report("p50, against the peer in memory", p50(ours), p50(in_memory), 2)
     report("p99, against the peer in memory", p99(ours), p99(in_memory), 2)
     report("Memory, one table", *runs[-1][1], 0.6, "MB")
+    (whole, in_memory), _ = moves(1000, target_of(fight_of(bridge, 12), compact=False), memory.target(view))
+    report("p50 without compact views, against the peer in memory", p50(whole), p50(in_memory))
 
 
 def many_tables(start):
@@ -59,11 +62,11 @@ def many_tables(start):
     fights = [fight_of(bridge, 12) for _ in range(200)]
     view = players_view(fights[0])
     moves(1000, target_of(fights[0]), peer.target(view))
-    (ours,), (our_memory,) = load({"targets": [target_of(*fights)], "seconds": 30}, bridge)
-    (theirs,), (their_memory,) = load({"targets": [peer.target(view, 200)], "seconds": 30}, peer)
+    plan = {"targets": [target_of(*fights), peer.target(view, 200)], "spells": 5, "seconds": 12}
+    (ours, theirs), memory = load(plan, bridge, peer)
     report("200 tables x 6 sockets, p50", p50(ours), p50(theirs))
     report("200 tables x 6 sockets, p99", p99(ours), p99(theirs), 2)
-    report("Memory, 200 tables", our_memory, their_memory, 1, "MB")
+    report("Memory, 200 tables", *memory, 1, "MB")
 
 
 def crowd(start):
@@ -98,6 +101,20 @@ def long_fight(start):
         "Opening the encounter, at step 10,000 against step 100", *map(p50, zip(*openings, strict=True)), 2
     )
     report("Start-up, until the first answer", p50(starts))
+
+
+def flood(start):
+    bridge = start(Bridge)
+    moves(500, target_of(fight_of(bridge, 12)))
+    for kind in FLOODS:
+        calm, flooded = [], []
+        for _ in range(4):
+            fight = fight_of(bridge, 12)
+            calm += moves(150, target_of(fight))[0][0]
+            with flooding(fight, kind):
+                flooded += moves(150, target_of(fight))[0][0]
+        report(f"p50 while a player floods with {kind}", p50(flooded), p50(calm))
+        report(f"p99 while a player floods with {kind}", p99(flooded), p99(calm))
 
 
 def disk(start):
@@ -138,7 +155,7 @@ def run(part):
         part(start)
 
 
-PARTS = {part.__name__: part for part in (disk, one_table, many_tables, crowd, long_fight, paint)}
+PARTS = {part.__name__: part for part in (disk, one_table, many_tables, crowd, long_fight, flood, paint)}
 
 install_peer()
 for name in sys.argv[1:] or PARTS:

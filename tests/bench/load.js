@@ -93,11 +93,8 @@ async function latency({ targets, blocks, block, pause }) {
 }
 
 /** A move a second at every table. Time spent behind schedule counts. */
-async function scale({ targets: [target], seconds }) {
-  const tables = [];
-  for (const table of target.tables) tables.push(await join(target, table));
+async function spell(tables, seconds, timings) {
   const start = performance.now() + 500;
-  const timings = [];
   const play = async (move, index) => {
     for (let second = 0; second < seconds; second++) {
       const due = start + 1000 * (second + index / tables.length);
@@ -107,7 +104,19 @@ async function scale({ targets: [target], seconds }) {
     }
   };
   await Promise.all(tables.map(play));
-  return [timings];
+}
+
+/** All stay connected, and the targets take turns at being played. */
+async function scale({ targets, spells, seconds }) {
+  const joined = targets.map(() => []);
+  for (const [index, target] of targets.entries()) {
+    for (const table of target.tables) joined[index].push(await join(target, table));
+  }
+  const timings = targets.map(() => []);
+  for (let number = 0; number < spells; number++) {
+    for (const [index, tables] of joined.entries()) await spell(tables, seconds, timings[index]);
+  }
+  return timings;
 }
 
 const plan = JSON.parse(await text(process.stdin));

@@ -39,7 +39,7 @@ def judge(snapshot: Snapshot, command: Command, sight: Sight, since: Since) -> t
     _check_timing(snapshot, action, command, since)
     if scene.state.paused and not sight.gm and action.by == "actor":
         raise Refusal(WAIT)
-    offer = _find_offer(scene, snapshot.offers, action, command)
+    offer = _find_offer(scene, snapshot.offers_of([command.actor]), action, command)
     args: dict[str, Any] = offer.args | read_values(offer.fields, _without(command.args, offer.args))
     for one in offer.fields:
         if one.name in args:
@@ -91,7 +91,7 @@ def _check_timing(snapshot: Snapshot, action: Action, command: Command, since: S
 
 def _find_offer(scene: Scene[Any], offers: Iterable[Offer], action: Action, command: Command) -> Offer:
     """The offer that a command takes up. Raises the reason if there is none, or if it is closed."""
-    same = [one for one in offers if one.action == command.action and one.actor == command.actor]
+    same = [one for one in offers if one.action == command.action]
     fitting = [one for one in same if all(command.args.get(k) == v for k, v in one.args.items())]
     if not fitting:
         raise _why_not(scene, same, action, command)

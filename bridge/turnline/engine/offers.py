@@ -63,6 +63,7 @@ class Form:
         self.json = msgspec.json.encode(offer)
         self.marked = b"\\u00" in self.json
         """Its text may read differently to different viewers."""
+        self.plain = not (self.marked or offer.why)
 
     @lazy
     def mentions(self) -> set[Scalar | None]:

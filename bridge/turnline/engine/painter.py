@@ -4,7 +4,8 @@ Each is built from the parts that the viewer may have. Nothing is copied and the
 is added to the state later cannot slip through.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 from typing import Protocol
 
 from msgspec import Struct
@@ -44,7 +45,7 @@ def tell_page(page: Page, sight: Sight) -> list[LineView]:
 class Picture(Struct):
     """The part of a view that is the same for all who know the same."""
 
-    combatants: list[CombatantView]
+    combatants: dict[str, CombatantView]
     lanes: list[Lane]
     boards: list[Board]
     journal: list[LineView]
@@ -69,14 +70,19 @@ class Painter:
 
     def paint(self, snapshot: Snapshot, pages: Sequence[Page]) -> Picture:
         sight, track, state = self.sight, snapshot.track, snapshot.state
-        lanes = self._lanes(snapshot)
-        queue = [card for lane in lanes for card in lane.cards if card.combatant and card.state != "done"]
-        up = list(dict.fromkeys([card.combatant or "" for card in queue if card.state == "active"]))
-        following = next((card.combatant for card in queue if card.state == "waiting"), None)
+        lanes, undrawn = self._lanes(snapshot)
+        up: list[str] = []
+        following = None
+        for lane in lanes:
+            for card in lane.cards:
+                if card.state == "waiting":
+                    following = following or card.combatant
+                elif card.state == "active" and card.combatant and card.combatant not in up:
+                    up.append(card.combatant)
         run = len(snapshot.run) if sight.gm and len(up) == 1 else 0
         awaited = self._awaited(snapshot, up)
         return Picture(
-            [self.combatant(snapshot, id) for id in state.combatants if id not in sight.hidden],
+            self.combatants(snapshot, filterfalse(sight.hidden.__contains__, state.combatants)),
             lanes,
             [told for board in track.boards if (told := self._board(board)).sections],
             self._journal(pages),
@@ -85,7 +91,7 @@ class Painter:
             awaited,
             [Turn(id, f"{id}:{state.combatants[id].turns}", run if run > 1 else 0) for id in up],
             _next_turn(snapshot, following, up) if following and state.status == "running" else None,
-            {key for key, (_, seen) in self._cards.items() if seen is None},
+            undrawn,
         )
 
     def shared(self, offers: list[tuple[Offer, str]]) -> list[Offer]:
@@ -100,10 +106,11 @@ class Painter:
             self._shared = offers, theirs
         return self._shared[1]
 
-    def _lanes(self, snapshot: Snapshot) -> list[Lane]:
+    def _lanes(self, snapshot: Snapshot) -> tuple[list[Lane], set[str]]:
         # A pause has to look like a hidden combatant's turn, or that turn would be a giveaway.
         stopped = snapshot.state.status == "ended" or (snapshot.state.paused and not self.sight.gm)
         before, self._cards, lanes = self._cards, {}, []
+        undrawn = set()
         for lane in snapshot.track.lanes:
             cards = []
             for card in lane.cards:
@@ -115,9 +122,11 @@ class Painter:
                 self._cards[card.key] = drawn
                 if drawn[1]:
                     cards.append(drawn[1])
+                else:
+                    undrawn.add(card.key)
             if cards:
                 lanes.append(Lane(lane.at, self.sight.tell(lane.label), cards, lane.now))
-        return lanes
+        return lanes, undrawn
 
     def _card(self, card: Card) -> Card | None:
         sight, tell, meter = self.sight, self.sight.tell, card.meter
@@ -128,14 +137,16 @@ class Painter:
         notes = card.notes and tuple(filter(None, map(tell, card.notes)))
         return Card(card.key, card.combatant, label, card.state, notes, tell(card.why), meter, card.link)
 
-    def combatant(self, snapshot: Snapshot, id: str) -> CombatantView:
-        one = snapshot.state.combatants[id]
-        if id in snapshot.effects:
-            return self._draw_combatant(snapshot, one)
-        drawn = self._combatants.get(id)
-        if drawn is None or drawn[0] != one:
-            drawn = self._combatants[id] = one, self._draw_combatant(snapshot, one)
-        return drawn[1]
+    def combatants(self, snapshot: Snapshot, ids: Iterable[str]) -> dict[str, CombatantView]:
+        everyone, affected, kept, seen = snapshot.state.combatants, snapshot.effects, self._combatants, {}
+        for id in ids:
+            if id in affected:
+                seen[id] = self._draw_combatant(snapshot, everyone[id])
+                continue
+            if (drawn := kept.get(id)) is None or drawn[0] != everyone[id]:
+                drawn = kept[id] = everyone[id], self._draw_combatant(snapshot, everyone[id])
+            seen[id] = drawn[1]
+        return seen
 
     def _draw_combatant(self, snapshot: Snapshot, one: Combatant) -> CombatantView:
         sight, id, identity = self.sight, one.id, snapshot.cast[one.id]

@@ -1,6 +1,8 @@
 """Makes each viewer's view of a snapshot: the picture that they may see, and what they can do about it."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -16,6 +18,7 @@ from .track import Outlook
 from .view import PromptView, View
 
 _MOST_PAINTERS = 64
+_IS_PLAIN = attrgetter("form.plain")
 
 
 class Projector:
@@ -48,7 +51,7 @@ class Projector:
             status=state.status,
             round=snapshot.track.round,
             seconds=state.seconds,
-            combatants=picture.combatants,
+            combatants=list(picture.combatants.values()),
             lanes=picture.lanes,
             prompts=[
                 PromptView(one.id, one.actor, sight.tell(one.text) or "The GM asks:", one.kind, one.dice)
@@ -102,8 +105,8 @@ class Projector:
         public = self._public = self._public or screen.paint(self.snapshot, self.pages)
         if not mine.isdisjoint(screen.sight.withheld):
             return painter.paint(self.snapshot, self.pages)
-        own = [painter.combatant(self.snapshot, c.id) if c.id in mine else c for c in public.combatants]
-        return replace(public, combatants=own)
+        own = painter.combatants(self.snapshot, mine & public.combatants.keys())
+        return replace(public, combatants=public.combatants | own)
 
     def _offers(
         self, painter: Painter, picture: Picture, more: Iterable[Offer]
@@ -111,9 +114,10 @@ class Projector:
         """Those that are open, and those that are blocked."""
         sight = painter.sight
         unseen = sight.hidden | picture.undrawn if picture.undrawn and not sight.gm else sight.hidden
-        offers: list[Offer] = []
+        listed = [*self._open_to(painter), *more]
+        offers = [] if unseen else list(takewhile(_IS_PLAIN, listed))
         blocked: list[Offer] = []
-        for one in (*self._open_to(painter), *more):
+        for one in listed[len(offers) :]:
             if one.form.marked or (unseen and not unseen.isdisjoint(one.form.mentions)):
                 if (seen := _offer(one, sight, unseen)) is None:
                     continue
@@ -128,7 +132,7 @@ class Projector:
         snapshot, viewer = self.snapshot, painter.sight.viewer
         if viewer.role != "player":
             return snapshot.offers if viewer.role == "gm" else []
-        own = snapshot.owned_offers.get(viewer.user, [])
+        own = snapshot.offers_of(painter.sight.mine)
         if snapshot.state.paused:
             own = [common.waiting(one) for one in own]
         return own + painter.shared(snapshot.shared_offers)

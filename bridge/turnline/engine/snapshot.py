@@ -1,7 +1,9 @@
 """An encounter at one rev, with what follows from it worked out at most once. It is never changed."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -49,20 +51,22 @@ class Snapshot:
         return common.offers(self.scene)
 
     @lazy
-    def owned_offers(self) -> dict[str, list[Offer]]:
-        """By the users who own their actors."""
-        by_user: dict[str, list[Offer]] = {}
-        for one in self.offers:
-            if one.actor in self.cast and (owners := self.cast[one.actor].owners):
-                for user in set(owners):
-                    by_user.setdefault(user, []).append(one)
-        return by_user
+    def offer_runs(self) -> list[tuple[str | None, list[Offer]]]:
+        """In their order, as runs of one actor's, which are few."""
+        return [(actor, list(run)) for actor, run in groupby(self.offers, attrgetter("actor"))]
+
+    def offers_of(self, actors: Container[str | None]) -> list[Offer]:
+        found = []
+        for actor, run in self.offer_runs:
+            if actor in actors:
+                found += run
+        return found
 
     @lazy
     def shared_offers(self) -> list[tuple[Offer, str]]:
         """Those without an actor that players get too, each with whom it is for."""
         shared = common.SHARED | self.rules.shared_actions
-        return [(one, shared[one.action]) for one in self.offers if one.action in shared]
+        return [(one, shared[one.action]) for one in self.offers_of([None]) if one.action in shared]
 
     @lazy
     def track(self) -> Track:

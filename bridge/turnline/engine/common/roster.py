@@ -244,16 +244,26 @@ _REMOVE = offer("remove", "Remove", _ANYONE, place="card")
 
 
 def offers(scene: Scene[Any]) -> Iterator[Offer]:
-    everyone, cast = scene.state.combatants.values(), scene.cast
-    for wave in dict.fromkeys(one.wave for one in everyone if one.wave):
-        where = "main" if scene.state.status == "running" else "none"
+    everyone, cast = scene.state.combatants, scene.cast
+    waves, counters = {}, {"health": 0}
+    shown, masked, standing, fallen = [], [], [], []
+    for id, one in everyone.items():
+        identity = cast[id]
+        counters |= one.counters
+        if one.wave:
+            waves[one.wave] = "main" if scene.state.status == "running" else "none"
+        if not identity.hidden:
+            shown.append(id)
+        if identity.hidden or one.unseen or identity.alias:
+            masked.append(id)
+        if not one.out:
+            standing.append(id)
+        if one.out or one.falling:
+            fallen.append(id)
+    for wave, where in waves.items():
         yield offer("release_wave", f"Bring in {wave}", args={"wave": wave}, place=where)
     yield from _STANDING
-    yield _set_counter(*dict.fromkeys(["health", *[name for one in everyone for name in one.counters]]))
-    shown = [one.id for one in everyone if not cast[one.id].hidden]
-    masked = [one.id for one in everyone if cast[one.id].hidden or one.unseen or cast[one.id].alias]
-    standing = [one.id for one in everyone if not one.out]
-    fallen = [one.id for one in everyone if one.out or one.falling]
+    yield _set_counter(*counters)
     for action, label, among, why in (
         ("hide", "Hide from players", shown, "They are hidden already."),
         ("reveal", "Reveal", masked, "Players see them already."),

@@ -3,7 +3,6 @@
 Most turns offer the same, so the list is built once for nobody, and only the actor is filled in.
 """
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -30,16 +29,18 @@ _SPENT = (f"This turn’s {TURN} slots are spent.", "T11")
 _TARGET = Field.target("Target")
 
 
-def offers(scene: Play) -> Iterator[Offer]:
+def offers(scene: Play) -> list[Offer]:
+    listed = []
     for index, turn in enumerate(scene.game.active):
         id, due, busy = turn.actor, long_actions.is_due(scene, turn), bool(scene.game.deeds)
         closed = _BUSY if busy else _UNPAID if due else _OPEN
         if index < CHORUS or scene[id].side == "pc":
-            yield from _actions(scene, turn, closed, due)
+            listed += _actions(scene, turn, closed, due)
         if due:
-            yield _continue(scene, turn, turns.BUSY if busy else "")
+            listed.append(_continue(scene, turn, turns.BUSY if busy else ""))
         delay = _BUSY if busy else delays.why_not(scene, turn)
-        yield from assigned(_endings(max(TURN - turn.spent, 0), closed, delay, due), id)
+        listed += assigned(_endings(max(TURN - turn.spent, 0), closed, delay, due), id)
+    return listed
 
 
 def _continue(scene: Play, turn: Turn, why: str) -> Offer:

@@ -14,10 +14,11 @@ def track(scene: Play) -> Track:
     lanes = picture.lanes(scene, partial(_level, scene), ties_are_open=not game.together)
     holding = {effect.source: effect.target for effect in tags.grabs(scene)}
     turns = {turn.actor: turn for turn in game.turns}
-    for card in [card for lane in lanes for card in lane.cards]:
-        _annotate(scene, card, turns.get(card.key))
-        if held := holding.get(card.key):
-            card.notes += (f"Holding {someone(held)}",)
+    for lane in lanes:
+        for card in lane.cards:
+            _annotate(scene, card, turns.get(card.key))
+            if held := holding.get(card.key):
+                card.notes += (f"Holding {someone(held)}",)
     gaps = opening.in_gaps(scene)
     waiting = "" if lanes else "Nobody is on the timeline."
     return Track(

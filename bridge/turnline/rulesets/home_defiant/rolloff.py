@@ -5,6 +5,7 @@ moving or removing someone in the middle of one needs no code of its own.
 """
 
 from itertools import groupby
+from operator import attrgetter
 
 from turnline import Answer, Dice, Move, Prompt, names, secret, who
 
@@ -56,7 +57,7 @@ def answer(scene: Play, prompt: Prompt, move: Move) -> None:
 def queue_latecomers(scene: Play) -> bool:
     """Whoever comes into a tie that has been rolled goes last in it (RT9)."""
     game = scene.game
-    if not any(marker.tie for marker in game.markers.values()):
+    if not any(map(attrgetter("tie"), game.markers.values())):
         return False
     slot = {id: marker for id, marker in game.markers.items() if marker.at == game.now and here(scene, id)}
     rolled = {order.rank(scene, id) for id, one in slot.items() if one.tie[:1] in ([RIGHT], [WRONG], [LATE])}

@@ -40,6 +40,7 @@ from . import (
 from .state import TURN, Creature, Game, Play, next_beat, scale_of, slot_seconds, slots_for
 
 LATE_START = "start_unseen"
+_CLOSE_GAP = offer("close_gap", "Close the gap", help="The hidden join late, on the rolls they made.")
 
 
 class HomeDefiant(TimelineRules[Game]):
@@ -166,14 +167,17 @@ class HomeDefiant(TimelineRules[Game]):
 
     # What people see
 
-    def offers(self, scene: Play) -> Iterator[Offer]:
-        for part in (bar, long_actions, delays, reactions):
-            yield from part.offers(scene)
-        yield from self.override_offers(scene)
-        yield from tags.offers(scene)
-        yield from scales.offers(scene)
-        if opening.in_gaps(scene):
-            yield offer("close_gap", "Close the gap", help="The hidden join late, on the rolls they made.")
+    def offers(self, scene: Play) -> list[Offer]:
+        return [
+            *bar.offers(scene),
+            *long_actions.offers(scene),
+            *delays.offers(scene),
+            *reactions.offers(scene),
+            *self.override_offers(scene),
+            *tags.offers(scene),
+            *scales.offers(scene),
+            *([_CLOSE_GAP] if opening.in_gaps(scene) else []),
+        ]
 
     def track(self, scene: Play) -> Track:
         return cards.track(scene)

@@ -1,6 +1,7 @@
 """Draws a timeline: its lanes, why each card stands where it does, and where someone would land."""
 
 from collections.abc import Callable, Container
+from itertools import pairwise
 from typing import Generic
 
 from turnline import Card, Lane, Scene, names, numbers, plural, secret, who
@@ -40,7 +41,7 @@ def lanes(scene: Scene[T], level: Level, *, ties_are_open: bool) -> list[Lane]:
 
 
 def _card(scene: Scene[T], id: str) -> Card:
-    notes = ("Last turn",) if scene[id].falling else ()
+    notes = ("Last turn",) if scene.state.combatants[id].falling else ()
     return Card(id, id, who(id), "waiting", notes, scene.game.markers[id].why)
 
 
@@ -72,12 +73,11 @@ class _Slot(Generic[T]):
         self._compare_neighbours(seen, skip=())
         if len(seen) < len(self.cards):
             self._compare_neighbours(self.cards, skip={card.key for card in seen})
-        if ties_are_open:
-            waiting = [card for card in seen if card.key not in self.busy]
-            places = [self.standing[card.key][:4] for card in waiting]
-            for index, card in enumerate(waiting):
-                if places[max(index - 1, 0) : index + 2].count(places[index]) > 1:
-                    card.notes += ("Tied",)
+        waiting = [card for card in seen if card.key not in self.busy] if ties_are_open else []
+        for one, other in pairwise(waiting):
+            if self.standing[one.key][:4] == self.standing[other.key][:4]:
+                one.notes += () if "Tied" in one.notes else ("Tied",)
+                other.notes += ("Tied",)
 
     def _compare_neighbours(self, cards: list[Card], skip: Container[str]) -> None:
         for index, card in enumerate(cards if len(cards) > 1 else ()):

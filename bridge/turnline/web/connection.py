@@ -37,8 +37,10 @@ class Handler(WSGIHandler):
 
     def __init__(self, sock: Any, address: Any, server: "Server") -> None:
         self._intake = _Intake(sock, "rb")
+        # A socket keeps this buffer for life, and large reads go past it.
+        reader = io.BufferedReader(self._intake, 1024)
         # gevent's type stubs leave out the fourth argument.
-        super().__init__(sock, address, server, io.BufferedReader(self._intake))  # type: ignore[call-arg]
+        super().__init__(sock, address, server, reader)  # type: ignore[call-arg]
 
     def handle(self) -> None:
         self.server.admit(self)

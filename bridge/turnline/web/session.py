@@ -116,7 +116,7 @@ class Session:
 
     def _leave(self) -> None:
         if self._feeds:
-            self._feeds = []
+            self._feeds, self._encode = [], Parts.whole
             self.service.unwatch(self.caller.table, self._changed)
             self._give_up_lease()
 

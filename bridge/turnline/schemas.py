@@ -1,7 +1,6 @@
 """The shapes of all that people and browsers send in. A command's `args` are checked against its offer."""
 
-from contextlib import suppress
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from marshmallow import Schema, ValidationError, fields, post_load, pre_load, validate
@@ -228,23 +227,29 @@ COMMAND, DOCUMENT, LABEL, KEY = CommandSchema(), DocumentSchema(), LabelSchema()
 ROSTER, OPTIONS, QUERY = RosterSchema(), OptionsSchema(), QuerySchema(unknown="exclude")
 HELLO, LEASE, WATCH, TOKENS = HelloSchema(), LeaseSchema(), WatchSchema(), TokensSchema()
 
-_COMMAND_FIELDS = {field.data_key or name: (name, field) for name, field in COMMAND.fields.items()}
+_Word = Annotated[str, msgspec.Meta(pattern=rf"\A[\w.:-]{{1,{limits.NAME}}}\Z")]
+
+
+class _PlainCommand(msgspec.Struct, forbid_unknown_fields=True):
+    """Nearly every click has this shape, which `COMMAND` would pass unchanged, though far more slowly."""
+
+    action: _Word
+    actor: _Word | None = None
+    args: dict[str, Any] = {}
+    id: _Word | None = None
+    rev: Annotated[int, msgspec.Meta(ge=0, le=LARGEST_REV)] | None = None
+    user: _Word | None = msgspec.field(default=None, name="as")
+    encounter: _Word | None = None
+    type: str = ""
 
 
 def read_command(data: Any) -> tuple[Command, str | None, str | None]:
     """The command, the user that it is sent `as`, and the encounter that it names."""
-    # Reading only the fields that are there takes half the time. The schema words any fault.
-    if isinstance(data, dict) and "action" in data and data.keys() <= _COMMAND_FIELDS.keys():
-        with suppress(ValidationError):
-            given = {}
-            for key, value in data.items():
-                name, field = _COMMAND_FIELDS[key]
-                given[name] = field.deserialize(value)
-            return _addressed(given)
-    return _addressed(load(COMMAND, data))
-
-
-def _addressed(data: dict[str, Any]) -> tuple[Command, str | None, str | None]:
-    given = {name: value for name, value in data.items() if value is not None and name != "type"}
-    user, encounter = given.pop("as_user", None), given.pop("encounter", None)
-    return Command(**given), user, encounter
+    try:
+        plain = msgspec.convert(data, _PlainCommand)
+    except (msgspec.ValidationError, UnicodeError):
+        given = {name: value for name, value in load(COMMAND, data).items() if value is not None}
+        _, user, encounter = [given.pop(name, None) for name in ("type", "as_user", "encounter")]
+        return Command(**given), user, encounter
+    command = Command(plain.action, plain.actor, plain.args, id=plain.id, rev=plain.rev)
+    return command, plain.user, plain.encounter

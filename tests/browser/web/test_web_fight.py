@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from browser.web.devices import Device
-from driver import TRIO_ROLLS, Fight, creature, trio, trio_fight
+from driver import TRIO_ROLLS, Fight, creature, trio, trio_fight, until
 
 
 def test_a_gm_and_two_players_fight_to_the_end_through_an_override_an_undo_and_a_restart(
@@ -77,6 +77,25 @@ def test_a_click_made_while_the_bridge_is_down_is_announced_and_then_counts_once
 
     ann.sees("bo:1 wolf:2 ana:3")
     expect(ann.alert).to_have_count(0)
+
+
+def test_a_slow_answer_shows_in_the_connection_light_until_it_comes(bridge, new_page):
+    page, held, lines = new_page(), [], []
+
+    def hold_commands(line):
+        lines.append(server := line.connect_to_server())
+        line.on_message(lambda text: held.append(text) if '"command"' in text else server.send(text))
+
+    page.route_web_socket("**/ws", hold_commands)
+    ann = Device(page, trio_fight(bridge).invite("ann")["link"])
+
+    ann.offer("spend", value=3).click()
+    expect(page.locator(".tl-sending")).to_have_count(1)
+    until(lambda: ann.rev() and held)
+    lines[-1].send(held[0])
+
+    ann.sees("bo:1 wolf:2 ana:3")
+    expect(page.locator(".tl-sending")).to_have_count(0)
 
 
 def test_a_click_that_the_bridge_never_confirms_is_reported(own_bridge, player_at):

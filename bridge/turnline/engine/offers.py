@@ -60,7 +60,8 @@ class Form:
 
     def __init__(self, offer: Offer) -> None:
         self.offer = offer
-        self.json = msgspec.json.encode(offer)
+        # Copied, because the encoder leaves room to spare and sockets keep this.
+        self.json = bytes(memoryview(msgspec.json.encode(offer)))
         self.marked = b"\\u00" in self.json
         """Its text may read differently to different viewers."""
         self.plain = not (self.marked or offer.why)

@@ -140,12 +140,13 @@ class Painter:
     def combatants(self, snapshot: Snapshot, ids: Iterable[str]) -> dict[str, CombatantView]:
         everyone, affected, kept, seen = snapshot.state.combatants, snapshot.effects, self._combatants, {}
         for id in ids:
-            if id in affected:
-                seen[id] = self._draw_combatant(snapshot, everyone[id])
-                continue
-            if (drawn := kept.get(id)) is None or drawn[0] != everyone[id]:
-                drawn = kept[id] = everyone[id], self._draw_combatant(snapshot, everyone[id])
-            seen[id] = drawn[1]
+            one, drawn = everyone[id], kept.pop(id, None)
+            if drawn and drawn[0] == one and id not in affected:
+                seen[id] = drawn[1]
+            else:
+                seen[id] = self._draw_combatant(snapshot, one)
+            if id not in affected:
+                kept[id] = one, seen[id]
         return seen
 
     def _draw_combatant(self, snapshot: Snapshot, one: Combatant) -> CombatantView:

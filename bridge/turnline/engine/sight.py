@@ -120,8 +120,8 @@ class Sight:
         if text.isprintable():
             return text
         if text not in self._told:
-            # One step's cards mostly read like the last one's; a few steps' worth is all that is kept.
-            if len(self._told) > 64 + 6 * len(self.known.sides):
+            # Names come again and again, but most other text only once, so little is kept.
+            if len(self._told) > 16 + 2 * len(self.known.sides):
                 self._told.clear()
             self._told[text] = self._render(text)
         return self._told[text]

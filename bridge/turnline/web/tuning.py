@@ -4,6 +4,8 @@ import gc
 import sys
 from contextlib import suppress
 
+import gevent
+
 from . import limits
 
 _LEAST_GROWTH = 10_000
@@ -23,6 +25,7 @@ def tune_interpreter() -> None:
     gc.callbacks.append(pace)
     # The thread that commits to a slow disk should not wait 5 ms for the interpreter at each statement.
     sys.setswitchinterval(0.0005)
+    gevent.config.track_greenlet_tree = False
 
 
 def allow_many_sockets() -> None:

@@ -62,10 +62,11 @@ def many_tables(start):
     fights = [fight_of(bridge, 12) for _ in range(200)]
     view = players_view(fights[0])
     moves(1000, target_of(fights[0]), peer.target(view))
-    plan = {"targets": [target_of(*fights), peer.target(view, 200)], "spells": 5, "seconds": 12}
+    plan = {"targets": [target_of(*fights), peer.target(view, 200)], "spells": 10, "seconds": 6}
     (ours, theirs), memory = load(plan, bridge, peer)
     report("200 tables x 6 sockets, p50", p50(ours), p50(theirs))
     report("200 tables x 6 sockets, p99", p99(ours), p99(theirs), 2)
+    report("200 tables x 6 sockets, the slowest", max(ours), max(theirs))
     report("Memory, 200 tables", *memory, 1, "MB")
 
 

@@ -94,6 +94,8 @@ async function latency({ targets, blocks, block, pause }) {
 
 /** A move a second at every table. Time spent behind schedule counts. */
 async function spell(tables, seconds, timings) {
+  // Left to itself, this process would collect in mid-spell, and its pause would be most of the p99.
+  globalThis.gc();
   const start = performance.now() + 500;
   const play = async (move, index) => {
     for (let second = 0; second < seconds; second++) {

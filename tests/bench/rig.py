@@ -14,6 +14,7 @@ from driver import Fight, creature, free_port, until
 
 HERE = Path(__file__).resolve().parent
 PLAYERS = 5
+CLIENTS = ["node", "--expose-gc", "--initial-old-space-size=2048", "load.js"]
 
 
 def install_peer():
@@ -74,7 +75,7 @@ class Peer:
 def load(plan, *servers):
     """Each target's timings, and each server's memory in MB while the clients were still connected."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen(["node", "load.js"], cwd=HERE, text=True, **pipes) as clients:
+    with subprocess.Popen(CLIENTS, cwd=HERE, text=True, **pipes) as clients:
         try:
             clients.stdin.write(json.dumps(plan))
             clients.stdin.close()

@@ -12,7 +12,7 @@ from driver import Bridge
 
 from .floods import FLOODS, flooding
 from .paint import click_to_paint
-from .rig import Peer, fight_of, install_peer, load, p50, p99, target_of
+from .rig import Peer, fight_of, install_peer, load, p50, p99, peak_memory, target_of
 
 BLOCK = 50
 PAUSE = 60
@@ -68,6 +68,8 @@ def many_tables(start):
     report("200 tables x 6 sockets, p99", p99(ours), p99(theirs), 2)
     report("200 tables x 6 sockets, the slowest", max(ours), max(theirs))
     report("Memory, 200 tables", *memory, 1, "MB")
+    if sys.platform == "linux":
+        report("Memory, 200 tables, at its peak", peak_memory(bridge), peak_memory(peer), unit="MB")
 
 
 def crowd(start):

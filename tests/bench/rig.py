@@ -90,6 +90,12 @@ def _memory(pid):
     return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) / 1024
 
 
+def peak_memory(server):
+    """In MB, on Linux."""
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+
+
 def p50(timings):
     return statistics.median(timings)
 

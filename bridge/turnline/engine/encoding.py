@@ -42,7 +42,7 @@ class Parts(Struct, gc=False):
 
 
 def _listed(offers: list[Offer]) -> Listed:
-    return (tuple(map(_ACTOR, offers)), tuple(map(_FORM, offers))) if offers else ((), ())
+    return tuple(map(_ACTOR, offers)), tuple(map(_FORM, offers))
 
 
 def _join(listed: Listed) -> bytes:
@@ -73,8 +73,6 @@ class Forms:
 
     def _numbered(self, listed: Listed, new: list[Raw]) -> list[tuple[str | None, int]]:
         (actors, forms), numbers = listed, self._numbers
-        if not forms:
-            return []
         for form in filterfalse(numbers.__contains__, forms):
             numbers[form] = len(numbers)
             new.append(Raw(form))

@@ -71,14 +71,15 @@ class Painter:
     def paint(self, snapshot: Snapshot, pages: Sequence[Page]) -> Picture:
         sight, track, state = self.sight, snapshot.track, snapshot.state
         lanes, undrawn = self._lanes(snapshot)
-        up: list[str] = []
+        acting: dict[str, None] = {}
         following = None
         for lane in lanes:
             for card in lane.cards:
                 if card.state == "waiting":
                     following = following or card.combatant
-                elif card.state == "active" and card.combatant and card.combatant not in up:
-                    up.append(card.combatant)
+                elif card.state == "active" and card.combatant:
+                    acting[card.combatant] = None
+        up = list(acting)
         run = len(snapshot.run) if sight.gm and len(up) == 1 else 0
         awaited = self._awaited(snapshot, up)
         return Picture(
@@ -140,12 +141,12 @@ class Painter:
     def combatants(self, snapshot: Snapshot, ids: Iterable[str]) -> dict[str, CombatantView]:
         everyone, affected, kept, seen = snapshot.state.combatants, snapshot.effects, self._combatants, {}
         for id in ids:
-            one, drawn = everyone[id], kept.pop(id, None)
-            if drawn and drawn[0] == one and id not in affected:
-                seen[id] = drawn[1]
-            else:
+            one, drawn = everyone[id], kept.get(id)
+            if id in affected:
                 seen[id] = self._draw_combatant(snapshot, one)
-            if id not in affected:
+            else:
+                seen[id] = drawn[1] if drawn and drawn[0] == one else self._draw_combatant(snapshot, one)
+                # Also when unchanged, so that nothing of an older state is kept alive.
                 kept[id] = one, seen[id]
         return seen
 

@@ -232,8 +232,7 @@ class Session:
                     self.wire.send(*first, b"%b%b}" % (feed.opening, self._encode(view) if view else b"null"))
                     first = ()
                 feed.sent, feed.shown = view, True
-        if first:
-            self.wire.send(*first)
+        self.wire.send(*first)
 
     def _view(self, feed: Feed) -> Parts | None:
         try:

@@ -25,6 +25,7 @@ def tune_interpreter() -> None:
     gc.callbacks.append(pace)
     # The thread that commits to a slow disk should not wait 5 ms for the interpreter at each statement.
     sys.setswitchinterval(0.0005)
+    # Or each socket would keep a record of where its greenlet was spawned.
     gevent.config.track_greenlet_tree = False
 
 

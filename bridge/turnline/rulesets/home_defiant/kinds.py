@@ -45,8 +45,7 @@ class Tariff(NamedTuple):
 
 def tariff(scene: Play, actor: str | None = None) -> Tariff:
     options = scene.state.options
-    custom, costs = options.get("custom_actions", {}), options.get("costs", {})
-    table = msgspec.json.encode((custom, costs)) if custom or costs else b"[{},{}]"
+    table = msgspec.json.encode((options.get("custom_actions", {}), options.get("costs", {})))
     if actor is None:
         return Tariff(table)
     stats = scene[actor].stats.items()

@@ -125,8 +125,7 @@ Play = Scene[Game]
 
 
 def here(scene: Play, id: str | None) -> bool:
-    one = scene.state.combatants.get(id or "")
-    return one is not None and not one.out and id in scene.game.markers
+    return id is not None and id in scene and id in scene.game.markers and not scene[id].out
 
 
 def next_beat(game: Game) -> None:

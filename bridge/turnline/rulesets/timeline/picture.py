@@ -1,7 +1,7 @@
 """Draws a timeline: its lanes, why each card stands where it does, and where someone would land."""
 
-from collections.abc import Callable, Container
-from itertools import pairwise
+from collections.abc import Callable
+from itertools import groupby
 from typing import Generic
 
 from turnline import Card, Lane, Scene, names, numbers, plural, secret, who
@@ -41,7 +41,7 @@ def lanes(scene: Scene[T], level: Level, *, ties_are_open: bool) -> list[Lane]:
 
 
 def _card(scene: Scene[T], id: str) -> Card:
-    notes = ("Last turn",) if scene.state.combatants[id].falling else ()
+    notes = ("Last turn",) if scene[id].falling else ()
     return Card(id, id, who(id), "waiting", notes, scene.game.markers[id].why)
 
 
@@ -61,25 +61,24 @@ class _Slot(Generic[T]):
     """A slot that several share. It adds those who wait to `cards`, in order."""
 
     def __init__(self, scene: Scene[T], cards: list[Card], waiting: list[str], level: Level) -> None:
-        self.scene, self.game, self.cards, self.level = scene, scene.game, cards, level
+        self.scene, self.cards, self.level = scene, cards, level
         self.busy = {card.key for card in cards}
         self.standing = {id: order.standing(scene, id) for id in (*self.busy, *waiting)}
         cards += [_card(scene, id) for id in sorted(waiting, key=self.standing.__getitem__)]
 
     def explain(self, ties_are_open: bool) -> None:
         """A card that players see is compared only with others that they see."""
-        is_hidden = self.scene.is_hidden
-        seen = [card for card in self.cards if not is_hidden(card.key)]
-        self._compare_neighbours(seen, skip=())
+        seen = [card for card in self.cards if not self.scene.is_hidden(card.key)]
+        self._compare_neighbours(seen, skip=set())
         if len(seen) < len(self.cards):
             self._compare_neighbours(self.cards, skip={card.key for card in seen})
         waiting = [card for card in seen if card.key not in self.busy] if ties_are_open else []
-        for one, other in pairwise(waiting):
-            if self.standing[one.key][:4] == self.standing[other.key][:4]:
-                one.notes += () if "Tied" in one.notes else ("Tied",)
-                other.notes += ("Tied",)
+        for _, run in groupby(waiting, lambda card: self.standing[card.key][:4]):
+            if len(tied := list(run)) > 1:
+                for card in tied:
+                    card.notes += ("Tied",)
 
-    def _compare_neighbours(self, cards: list[Card], skip: Container[str]) -> None:
+    def _compare_neighbours(self, cards: list[Card], skip: set[str]) -> None:
         for index, card in enumerate(cards if len(cards) > 1 else ()):
             ahead = index + 1 < len(cards)
             other = cards[index + 1 if ahead else index - 1]
@@ -88,19 +87,18 @@ class _Slot(Generic[T]):
 
     def _reason(self, one: str, other: str, ahead: bool) -> str:
         first, second = (one, other) if ahead else (other, one)
-        game = self.game
+        game = self.scene.game
         if second in self.busy:
             return ""
         if first in self.busy and self.standing[first] > self.standing[second]:
             return "a turn in progress is never displaced"
         if game.markers[first].pin is not None:
             return "in the order that the GM set"
-        own, theirs = self.standing[one][2], self.standing[other][2]
-        for index, stat in enumerate(game.ties):
-            if own[index] != theirs[index]:
+        for stat, own, theirs in zip(game.ties, self.standing[one][2], self.standing[other][2], strict=True):
+            if own != theirs:
                 label = self.scene.rules.stat_fields[stat].label
                 plain = f"{'higher' if ahead else 'lower'} {label}"
-                exact = f"{label} {-own[index]} {'beats' if ahead else 'loses to'} {-theirs[index]}"
+                exact = f"{label} {-own} {'beats' if ahead else 'loses to'} {-theirs}"
                 return numbers(one, numbers(other, exact, plain), plain)
         return self.level(one, other, ahead)
 

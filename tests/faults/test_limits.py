@@ -16,6 +16,7 @@ from turnline.engine import limits as engine_limits
 from turnline.service import exports
 from turnline.testing import combatant
 from turnline.web import limits as web_limits
+from turnline.web.tuning import allow_many_sockets
 
 KB, MB = 1024, 1024 * 1024
 
@@ -282,11 +283,7 @@ def test_each_key_has_a_rate_of_its_own_which_comes_back_with_time(build):
 @pytest.fixture
 def lines():
     """Room for thousands of connections, which are closed afterwards."""
-    resource = pytest.importorskip("resource")
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if 0 <= hard < 10_000:
-        pytest.skip("This system allows too few open files.")
-    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 10_000), hard))
+    allow_many_sockets()
     opened = []
     yield opened
     for line in opened:
@@ -308,7 +305,7 @@ def test_one_link_and_one_bridge_hold_only_so_many_sockets(build, loop, lines):
 
 
 def test_idle_strangers_cannot_lock_a_table_out(build, loop, lines):
-    command = turnline_after(HELLO_SECONDS=600, IDLE_HTTP_SECONDS=600)
+    command = turnline_after(SOCKETS=5, HELLO_SECONDS=600, IDLE_HTTP_SECONDS=600)
     fight = trio_fight(cap_memory(build(command=command, env=loop).start(), 200))
     early = seated(fight)
     lines += [dial(fight.bridge.port) for _ in range(30)] + [Peer(fight.bridge.port) for _ in range(1000)]

@@ -1,11 +1,10 @@
 """Bad clients for the benchmark. Each holds a player's key, and comes back whenever it is thrown out."""
 
-import socket
 import threading
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 
-from faults.rig import PING, dial, frame, seated, text
+from faults.rig import PING, dial, frame, seated, text, torrent
 
 
 def _messages(fight, key):
@@ -27,30 +26,20 @@ FLOODS = {"messages": _messages, "pings": _pings, "HTTP requests": _requests}
 @contextmanager
 def flooding(fight, kind):
     """A player of that table sends as fast as the bridge will read, until the block ends."""
-    key, begun, over = fight.invite("pest")["key"], threading.Event(), threading.Event()
-
-    def discard(line):
-        with suppress(OSError):
-            while line.recv(1 << 20):
-                pass
+    key, begun, over = fight.invite("pest")["key"], threading.Event(), Future()
 
     def pour():
-        while not over.is_set():
+        while not over.done():
             line, unit = FLOODS[kind](fight, key)
-            line.settimeout(2)
-            pool.submit(discard, line)
-            with suppress(OSError):
-                while not over.is_set():
-                    line.sendall(unit * 1000)
-                    begun.set()
-            with suppress(OSError):
-                line.shutdown(socket.SHUT_RDWR)
+            with torrent(line, unit * 1000) as writing:
+                begun.set()
+                wait([writing, over], return_when=FIRST_COMPLETED)
 
-    with ThreadPoolExecutor(3) as pool:
+    with ThreadPoolExecutor(1) as pool:
         pouring = pool.submit(pour)
         try:
             assert begun.wait(30)
             yield
         finally:
-            over.set()
+            over.set_result(None)
             pouring.result()

@@ -6,7 +6,9 @@ import sqlite3
 import struct
 import subprocess
 import sys
-from contextlib import closing, suppress
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -99,6 +101,37 @@ def dial(port, window=None):
     line.settimeout(60)
     line.connect(("127.0.0.1", port))
     return line
+
+
+@contextmanager
+def torrent(line, data):
+    """Writes the data over and over, and throws away what comes back, until the block ends.
+
+    Gives a future, which is done if the bridge hangs up.
+    """
+    flowing = threading.Event()
+
+    def write():
+        with suppress(OSError):
+            while True:
+                line.sendall(data)
+                flowing.set()
+        flowing.set()
+
+    def read():
+        with suppress(OSError):
+            while line.recv(1 << 20):
+                pass
+
+    with ThreadPoolExecutor(2) as pool:
+        writing = pool.submit(write)
+        pool.submit(read)
+        try:
+            assert flowing.wait(60)
+            yield writing
+        finally:
+            with suppress(OSError):
+                line.shutdown(socket.SHUT_RDWR)
 
 
 class Peer:

@@ -4,9 +4,8 @@ import json
 import signal
 import socket
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -28,6 +27,7 @@ from faults.rig import (
     text,
     tick,
     ticks_in,
+    torrent,
     turnline_after,
 )
 
@@ -131,34 +131,6 @@ def test_a_flood_through_the_relay_costs_only_the_player_who_sends_it(fight):
         relay.write(nonsense * 100)
         assert {relay.receive("error")["error"]["code"] for _ in range(100)} <= {"invalid", "too_fast"}
     assert relay.command("end_turn", "ana", **{"as": "ann"})["type"] == "ack"
-
-
-@contextmanager
-def torrent(line, data):
-    """Writes the data over and over, and throws away what comes back, until the block ends."""
-    flowing = threading.Event()
-
-    def write():
-        with suppress(OSError):
-            while True:
-                line.sendall(data)
-                flowing.set()
-        flowing.set()
-
-    def read():
-        with suppress(OSError):
-            while line.recv(1 << 20):
-                pass
-
-    with ThreadPoolExecutor(2) as pool:
-        pool.submit(write)
-        pool.submit(read)
-        try:
-            assert flowing.wait(60)
-            yield
-        finally:
-            with suppress(OSError):
-                line.shutdown(socket.SHUT_RDWR)
 
 
 CHUNKED = b"POST /api/encounters HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n"

@@ -5,7 +5,8 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from turnline import home, packages
+from turnline import home
+from turnline.add_ons import packing
 
 
 def main(repository: str, tag: str, folder: str) -> None:
@@ -16,11 +17,11 @@ def main(repository: str, tag: str, folder: str) -> None:
         "manifest": f"{repository}/releases/latest/download/module.json",
         "download": f"{repository}/releases/download/{tag}/turnline.zip",
     }
-    manifest = json.dumps(packages.foundry_manifest("") | addresses | {"url": repository}, indent=2).encode()
+    manifest = json.dumps(packing.foundry_manifest("") | addresses | {"url": repository}, indent=2).encode()
     files = {
         "module.json": manifest,
-        "turnline.zip": packages.zipped(packages.foundry_files("") | {"module.json": manifest}),
-        "turnline.pam": packages.zipped(packages.planarally_files(f"http://127.0.0.1:{home.PORT}")),
+        "turnline.zip": packing.zipped(packing.foundry_files("") | {"module.json": manifest}),
+        "turnline.pam": packing.zipped(packing.planarally_files(f"http://127.0.0.1:{home.PORT}")),
     }
     Path(folder).mkdir(exist_ok=True)
     for name, content in files.items():

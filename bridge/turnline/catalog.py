@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from .bundled import FIRST, MANIFESTS
-from .decoding import decode
 from .engine.errors import Refusal, invalid
 from .engine.ruleset import Ruleset
+from .files.decoding import decode
 from .orders.manifest import parse_manifest
 from .orders.rounds import RoundRules
-from .rulesets.ticks import Ticks
+from .orders.ticks import Ticks
 
 ENTRY_POINTS = "turnline.rulesets"
 FAMILIES: dict[str, Callable[[str], Ruleset[Any]]] = {"timeline": Ticks, "rounds": RoundRules}

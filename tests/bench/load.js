@@ -5,7 +5,7 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { io } from "socket.io-client";
 import WebSocket from "ws";
-import { Forms } from "../../vtt_module/ui/compact.js";
+import { Forms } from "../../vtt_module/ui/net/compact.js";
 
 const CLIENTS = 6;
 

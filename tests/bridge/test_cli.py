@@ -18,8 +18,8 @@ import pytest
 from click.testing import CliRunner
 
 from driver import OWNER, ROOT, TURNLINE, Bridge, Fight, trio, trio_fight
-from turnline import foundry_folder as foundry
 from turnline import home
+from turnline.add_ons import foundry_folder as foundry
 from turnline.cli import main
 
 MANUAL = (ROOT / "docs/command-line.md").read_text("utf-8")

@@ -11,10 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from driver import ROOT
-from turnline import Refusal, files
+from turnline import Refusal
 from turnline.bundled import samples
 from turnline.catalog import Catalog
-from turnline.previews import Choices
+from turnline.files import reading
+from turnline.files.previews import Choices
 from turnline.testing import Table
 
 CATALOG = Catalog()
@@ -40,7 +41,7 @@ stats.focus = 4
 
 def read(content, name="", ruleset="home-defiant"):
     data = content.encode() if isinstance(content, str) else content
-    return msgspec.to_builtins(files.read(data, name, ruleset, CATALOG))
+    return msgspec.to_builtins(reading.read(data, name, ruleset, CATALOG))
 
 
 def fault(content, **more):
@@ -209,7 +210,7 @@ VALUES = st.recursive(
 
 def test_half_a_surrogate_pair_cannot_break_the_preview_s_answer():
     data = b'[{"name": "\\ud800", "size": "\\ud800"}]'
-    seen = files.preview(data, "", files.Setting(CATALOG, "apex"), Choices())
+    seen = reading.preview(data, "", reading.Setting(CATALOG, "apex"), Choices())
     assert b"control character" in msgspec.json.encode(seen)
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from turnline import files
 from turnline.catalog import Catalog
-from turnline.previews import Choices
+from turnline.files import reading
+from turnline.files.previews import Choices
 
 SAVED = Path(__file__).with_name("workbooks")
-SETTING = files.Setting(Catalog(), "echelon")
+SETTING = reading.Setting(Catalog(), "echelon")
 OGRE = {"hidden": True, "stats": {"spd": 3, "health": 45}}
 MARSH = [
     {"name": "Paweł", "side": "pc", "owners": ["Ann"], "notes": "Two\nlines"}
@@ -25,7 +25,7 @@ MARSH = [
 
 
 def preview(data, **choices):
-    return files.preview(data, "", SETTING, Choices(**choices))
+    return reading.preview(data, "", SETTING, Choices(**choices))
 
 
 def edited(name, part, old, new):

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { BridgeApi, isRelayable } from "../../vtt_module/ui/bridge-api.js";
-import { parseLink } from "../../vtt_module/ui/http.js";
-import { GM, SCREEN } from "../../vtt_module/ui/viewers.js";
+import { GM, SCREEN } from "../../vtt_module/ui/core/viewers.js";
+import { BridgeApi, isRelayable } from "../../vtt_module/ui/net/bridge-api.js";
+import { parseLink } from "../../vtt_module/ui/net/http.js";
 
 async function pathOf(call) {
   let seen;
@@ -47,7 +47,7 @@ test("only the bridge client spells out a path", () => {
   const spelling = scripts.filter((name) => readFileSync(new URL(name, root), "utf8").includes("/api/"));
   assert.deepEqual(
     spelling.map((name) => name.replace("\\", "/")),
-    ["ui/bridge-api.js"],
+    ["ui/net/bridge-api.js"],
   );
 });
 

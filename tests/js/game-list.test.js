@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { findGames } from "../../vtt_module/ui/game-list.js";
+import { findGames } from "../../vtt_module/ui/prep/game-list.js";
 
 const GAMES = [
   { id: "echelon", title: "Echelon", summary: "Seven turns.", group: "Main games" },

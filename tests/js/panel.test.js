@@ -1,17 +1,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { chord } from "../../vtt_module/ui/chord.js";
-import { Forms } from "../../vtt_module/ui/compact.js";
-import { readAmount } from "../../vtt_module/ui/health.js";
-import { read } from "../../vtt_module/ui/inputs.js";
-import { entriesOf } from "../../vtt_module/ui/journal.js";
-import { leadOf } from "../../vtt_module/ui/lead.js";
-import { lettersFor } from "../../vtt_module/ui/letters.js";
-import { allOffers, canForce, fromPicks } from "../../vtt_module/ui/offers.js";
-import { inFormWords } from "../../vtt_module/ui/refusals.js";
-import { ruler } from "../../vtt_module/ui/ruler.js";
-import { readRoll } from "../../vtt_module/ui/typed-roll.js";
-import { wordsFrom } from "../../vtt_module/ui/words.js";
+import { leadOf } from "../../vtt_module/ui/bar/lead.js";
+import { lettersFor } from "../../vtt_module/ui/bar/letters.js";
+import { readRoll } from "../../vtt_module/ui/bar/typed-roll.js";
+import { chord } from "../../vtt_module/ui/core/chord.js";
+import { allOffers, canForce, fromPicks } from "../../vtt_module/ui/core/offers.js";
+import { wordsFrom } from "../../vtt_module/ui/core/words.js";
+import { read } from "../../vtt_module/ui/forms/inputs.js";
+import { inFormWords } from "../../vtt_module/ui/forms/refusals.js";
+import { Forms } from "../../vtt_module/ui/net/compact.js";
+import { readAmount } from "../../vtt_module/ui/track/health.js";
+import { entriesOf } from "../../vtt_module/ui/track/journal.js";
+import { ruler } from "../../vtt_module/ui/track/ruler.js";
 
 const offer = (action, more) => ({ action, actor: "ana", label: action, args: {}, fields: [], ...more });
 const letters = (offers, meanings = new Map()) => [

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { guessPaths } from "../../vtt_module/foundry/sheet-guess.js";
+import { guessPaths } from "../../vtt_module/foundry/sheets/sheet-guess.js";
 
 const STATS = [
   { name: "health", label: "Health", aka: ["hp"] },

@@ -124,7 +124,7 @@ def generated():
         ROOT / "manifests" / "protocol" / f"{name}.schema.json": json.dumps(DRAFT | schema, indent=2) + "\n"
         for name, schema in documents.items()
     }
-    return files | {ROOT / "vtt_module" / "ui" / "protocol.d.ts": _typescript()}
+    return files | {ROOT / "vtt_module" / "ui" / "net" / "protocol.d.ts": _typescript()}
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import pytest
 from turnline import Refusal
 from turnline.bundled import ROOT, samples
 from turnline.catalog import Catalog
-from turnline.rulesets.ticks import Ticks
+from turnline.orders.ticks import Ticks
 from turnline.testing import Table, check_conformance, combatant
 
 HEAD = 'id = "ours"\ntitle = "Ours"\n[stats.start]\nlabel = "Start"\n'

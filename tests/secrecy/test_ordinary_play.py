@@ -6,7 +6,7 @@ import pytest
 
 from driver import creature, offered, trio_table
 from turnline.catalog import Catalog
-from turnline.rulesets.ticks import Ticks
+from turnline.orders.ticks import Ticks
 from turnline.testing import Table, combatant
 
 

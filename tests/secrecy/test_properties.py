@@ -8,7 +8,7 @@ from turnline.catalog import Catalog
 from turnline.engine import forecast, hand_edits, identity, legality, take_back, token_sync
 from turnline.engine.actions import roster
 from turnline.engine.views import build, visibility
-from turnline.rulesets.ticks import Ticks
+from turnline.orders.ticks import Ticks
 from turnline.service import Encounter
 from turnline.testing import ConformanceError, check_conformance
 

@@ -1,14 +1,14 @@
 // Macros and other modules may use `game.modules.get("turnline").api` and three hooks.
 // A tab's API has the rights of its user and no more.
 
-import { newId } from "../ui/ids.js";
-import { combatOf, encounterOf } from "./combats.js";
-import { say } from "./notices.js";
+import { newId } from "../ui/core/ids.js";
+import { combatOf, encounterOf } from "./sync/combats.js";
+import { say } from "./ui/notices.js";
 
-/** @import { Command, View } from "../ui/protocol.js" */
-/** @import { Uplink } from "./uplink.js" */
-/** @import { ViewStore } from "./view-store.js" */
-/** @import { PanelHost } from "./panel-host.js" */
+/** @import { Command, View } from "../ui/net/protocol.js" */
+/** @import { Uplink } from "./link/uplink.js" */
+/** @import { ViewStore } from "./link/view-store.js" */
+/** @import { PanelHost } from "./ui/panel-host.js" */
 
 export class Api {
   #store;

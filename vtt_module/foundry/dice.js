@@ -1,6 +1,6 @@
 // This module rolls with Foundry's own dice, for someone who has chosen them, so that dice animations play.
 
-/** @import { CombatantView } from "../ui/protocol.js" */
+/** @import { CombatantView } from "../ui/net/protocol.js" */
 
 /**
  * A pool's size gives away an NPC's stats, so only a PC in plain sight rolls in chat. What the roll was for

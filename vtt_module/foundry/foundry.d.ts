@@ -1,11 +1,11 @@
 // These declarations add the module's own names to Foundry's published types, and fill a few gaps in them.
 
 import type { Status } from "../ui/host.js";
-import type { Link } from "../ui/http.js";
-import type { View } from "../ui/protocol.js";
+import type { Link } from "../ui/net/http.js";
+import type { View } from "../ui/net/protocol.js";
 import type { Api } from "./api.js";
-import type { Label } from "./combats.js";
-import type { TrackerState } from "./tracker-sync.js";
+import type { Label } from "./sync/combats.js";
+import type { TrackerState } from "./sync/tracker-sync.js";
 
 declare module "fvtt-types/configuration" {
   interface AssumeHookRan {

@@ -1,12 +1,12 @@
 // Foundry loads this file, which only registers things. tab.js builds the rest once the world is ready.
 
-import { useWords } from "../ui/words.js";
-import { combatOf, hasOurClass } from "./combats.js";
-import { say, warn, words } from "./notices.js";
-import { isHidden } from "./secrecy.js";
+import { useWords } from "../ui/core/words.js";
 import { registerSettings } from "./settings.js";
+import { combatOf, hasOurClass } from "./sync/combats.js";
+import { isHidden } from "./sync/secrecy.js";
+import { concealCombatants, steerCombats } from "./sync/tracker.js";
 import { Tab } from "./tab.js";
-import { concealCombatants, steerCombats } from "./tracker.js";
+import { say, warn, words } from "./ui/notices.js";
 
 /** @type {Tab | undefined} */
 let tab;
@@ -52,7 +52,7 @@ Hooks.once("init", () => {
       },
     });
   }
-  /** @type {import("./tracker.js").Controls} */
+  /** @type {import("./sync/tracker.js").Controls} */
   const controls = {
     press: (combat, name) => tab?.press(combat, name),
     mayBegin: async (combat) => (await tab?.mayBegin(combat)) ?? true,

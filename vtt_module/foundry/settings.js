@@ -1,6 +1,6 @@
 // Every player can read a world setting, so the bridge's key is in a client one.
 
-/** @import { Link } from "../ui/http.js" */
+/** @import { Link } from "../ui/net/http.js" */
 
 /** @param {string} key */
 const shown = (key) => ({

@@ -1,21 +1,21 @@
 // A Tab puts the module's parts together in one browser tab, and ties them to Foundry's hooks.
 
 import { Api } from "./api.js";
-import { watchBadges } from "./badges.js";
-import { openChannel } from "./channel.js";
-import { askWhoRuns, choose, handBack } from "./choice.js";
-import { encounterOf, isNew, runnerOf } from "./combats.js";
-import { watchMap } from "./map.js";
-import { messageOf, report, say, warn } from "./notices.js";
-import { PanelHost } from "./panel-host.js";
+import { openChannel } from "./link/channel.js";
+import { Uplink } from "./link/uplink.js";
+import { ViewStore } from "./link/view-store.js";
 import { answerProbes } from "./self-test/socket-checks.js";
 import { pairing } from "./settings.js";
-import { Setup } from "./setup.js";
-import { forgetGuess } from "./sheets.js";
-import { decorateTracker } from "./sidebar.js";
-import { sortAgain } from "./tracker.js";
-import { Uplink } from "./uplink.js";
-import { ViewStore } from "./view-store.js";
+import { forgetGuess } from "./sheets/sheets.js";
+import { askWhoRuns, choose, handBack } from "./sync/choice.js";
+import { encounterOf, isNew, runnerOf } from "./sync/combats.js";
+import { sortAgain } from "./sync/tracker.js";
+import { watchBadges } from "./ui/badges.js";
+import { watchMap } from "./ui/map.js";
+import { messageOf, report, say, warn } from "./ui/notices.js";
+import { PanelHost } from "./ui/panel-host.js";
+import { Setup } from "./ui/setup.js";
+import { decorateTracker } from "./ui/sidebar.js";
 
 const ADOPTION_MS = 5_000;
 
@@ -23,7 +23,7 @@ export class Tab {
   store = new ViewStore();
   uplink = new Uplink(this.store);
   setup = new Setup(this.store, this.uplink);
-  /** @type {import("./panel-host.js").Choices} */
+  /** @type {import("./ui/panel-host.js").Choices} */
   #choices = {
     openSetup: () => this.setup.open(),
     run: (combat) => this.#run(combat).catch(report),

@@ -1,7 +1,7 @@
 // The Board reads PlanarAlly's map as this browser has it: who is here, and which tokens there are.
 
 /** @import { Account } from "../tabletop/pairing-page.js" */
-/** @import { Position } from "../ui/protocol.js" */
+/** @import { Position } from "../ui/net/protocol.js" */
 /** @import { Api, Floor, Shape } from "./planarally.js" */
 
 /**

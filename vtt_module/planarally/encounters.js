@@ -2,15 +2,15 @@
 // so an encounter belongs to one, and is left alone while the GM is elsewhere.
 
 import { createForSource, findBySource } from "../tabletop/encounters.js";
-import { h } from "../ui/dom.js";
-import { GameList } from "../ui/game-list.js";
-import { field, Page } from "../ui/page.js";
-import { remember, remembered } from "../ui/storage.js";
-import { t } from "../ui/words.js";
+import { h } from "../ui/core/dom.js";
+import { field, Page } from "../ui/core/page.js";
+import { remember, remembered } from "../ui/core/storage.js";
+import { t } from "../ui/core/words.js";
+import { GameList } from "../ui/prep/game-list.js";
 import { say } from "./words.js";
 
-/** @import { BridgeApi, EncounterSummary } from "../ui/bridge-api.js" */
-/** @import { Visitor } from "../ui/page.js" */
+/** @import { BridgeApi, EncounterSummary } from "../ui/net/bridge-api.js" */
+/** @import { Visitor } from "../ui/core/page.js" */
 /** @import { Board } from "./board.js" */
 
 /** @param {Board} board */
@@ -30,7 +30,7 @@ export async function chooseEncounter(api, board) {
 }
 
 export class EncountersPage extends Page {
-  /** @type {import("../ui/bridge-api.js").Game[]} */
+  /** @type {import("../ui/net/bridge-api.js").Game[]} */
   #games = [];
   #gameList = new GameList(this.redraw);
   /** @type {EncounterSummary[]} */

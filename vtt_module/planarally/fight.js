@@ -1,15 +1,15 @@
 // A Fight holds the encounter on show: its socket, its panel, and the ties between the panel and the map.
 
 import { canMove } from "../tabletop/drags.js";
+import { connect } from "../ui/net/socket.js";
 import { mount } from "../ui/panel.js";
-import { connect } from "../ui/socket.js";
 import { Moves } from "./moves.js";
 import { TokenList } from "./token-list.js";
 import { say } from "./words.js";
 
-/** @import { View } from "../ui/protocol.js" */
+/** @import { View } from "../ui/net/protocol.js" */
 /** @import { Host } from "../ui/host.js" */
-/** @import { Link } from "../ui/http.js" */
+/** @import { Link } from "../ui/net/http.js" */
 /** @import { Board } from "./board.js" */
 
 export class Fight {

@@ -1,7 +1,7 @@
 // This module adds entries to a token's right-click menu. One of them opens a box with the token's offers.
 
 import { ref } from "vue";
-import { offersAt } from "../ui/offers.js";
+import { offersAt } from "../ui/core/offers.js";
 import { say } from "./words.js";
 
 /** @import { Board } from "./board.js" */

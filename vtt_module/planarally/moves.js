@@ -2,9 +2,9 @@
 // are compared with where they stood when the press began.
 
 import { Drags } from "../tabletop/drags.js";
-import { newId } from "../ui/ids.js";
+import { newId } from "../ui/core/ids.js";
 
-/** @import { Position } from "../ui/protocol.js" */
+/** @import { Position } from "../ui/net/protocol.js" */
 /** @import { Panel } from "../ui/host.js" */
 /** @import { Board } from "./board.js" */
 

@@ -3,21 +3,21 @@
 
 import { LinksPage } from "../tabletop/links-page.js";
 import { PairingPage, savedPairing } from "../tabletop/pairing-page.js";
-import { apiFor } from "../ui/bridge-api.js";
-import { h, render } from "../ui/dom.js";
-import { newId } from "../ui/ids.js";
-import { dismiss } from "../ui/popups.js";
-import { remember, remembered } from "../ui/storage.js";
+import { h, render } from "../ui/core/dom.js";
+import { newId } from "../ui/core/ids.js";
+import { dismiss } from "../ui/core/popups.js";
+import { remember, remembered } from "../ui/core/storage.js";
+import { apiFor } from "../ui/net/bridge-api.js";
 import { Dock } from "./dock.js";
 import { chooseEncounter, EncountersPage, sourceOf } from "./encounters.js";
 import { Fight } from "./fight.js";
 import { say } from "./words.js";
 
 /** @import { Host } from "../ui/host.js" */
-/** @import { Link } from "../ui/http.js" */
+/** @import { Link } from "../ui/net/http.js" */
 /** @import { Board } from "./board.js" */
 /** @import { TokenMenu } from "./menu.js" */
-/** @import { Visitor } from "../ui/page.js" */
+/** @import { Visitor } from "../ui/core/page.js" */
 /** @typedef {"Encounters" | "Links" | "Pairing"} PageName */
 
 const POLL_MS = 200;

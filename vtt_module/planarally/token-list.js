@@ -5,8 +5,8 @@ import { Lease } from "../tabletop/lease.js";
 import { TokenSync } from "../tabletop/token-sync.js";
 import { applyResult, canWrite, describeTokens } from "./tokens.js";
 
-/** @import { View } from "../ui/protocol.js" */
-/** @import { BridgeSocket } from "../ui/socket.js" */
+/** @import { View } from "../ui/net/protocol.js" */
+/** @import { BridgeSocket } from "../ui/net/socket.js" */
 /** @import { Board } from "./board.js" */
 
 /** Floors arrive one by one after the board calls itself ready, and no sure signal follows the last. */

@@ -4,7 +4,7 @@ import { findStat } from "../tabletop/stats.js";
 import { say } from "./words.js";
 
 /** @import { Token } from "../tabletop/token-sync.js" */
-/** @import { View, Write } from "../ui/protocol.js" */
+/** @import { View, Write } from "../ui/net/protocol.js" */
 /** @import { Board, Piece } from "./board.js" */
 /** @import { Floor } from "./planarally.js" */
 

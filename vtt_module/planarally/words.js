@@ -1,6 +1,6 @@
 // PlanarAlly gives a mod no translations, so it loads the language files itself.
 
-import { t, useWords, wordsFrom } from "../ui/words.js";
+import { t, useWords, wordsFrom } from "../ui/core/words.js";
 
 const FILES = ["en.json", "tabletop/en.json", "planarally/en.json"];
 

@@ -1,10 +1,10 @@
 // A diagnosis finds why a tabletop's page cannot use a bridge. A browser gives every blocked request the same
 // error, so most causes have to be told from the page's own circumstances.
 
-import { acceptsKey, health } from "../ui/bridge-api.js";
-import { t } from "../ui/words.js";
+import { t } from "../ui/core/words.js";
+import { acceptsKey, health } from "../ui/net/bridge-api.js";
 
-/** @import { Link } from "../ui/http.js" */
+/** @import { Link } from "../ui/net/http.js" */
 /**
  * @typedef {"NotRunning" | "Silent" | "NotABridge" | "Versions" | "WrongKey" | "Permission" | "Https" |
  *   "Safari" | "PublicHttp"} Cause

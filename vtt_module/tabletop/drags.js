@@ -1,6 +1,6 @@
 // This module turns a token's drag, which a tabletop may report in several legs, into one suggestion to Move.
 
-/** @import { View } from "../ui/protocol.js" */
+/** @import { View } from "../ui/net/protocol.js" */
 /** @import { Panel } from "../ui/host.js" */
 
 /**

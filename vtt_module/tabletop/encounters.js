@@ -1,6 +1,6 @@
 // An encounter's `source` says which fight or map of a tabletop it belongs to. Each host chooses its form.
 
-/** @import { BridgeApi, EncounterSummary } from "../ui/bridge-api.js" */
+/** @import { BridgeApi, EncounterSummary } from "../ui/net/bridge-api.js" */
 
 const NAME_LENGTH = 120;
 

@@ -1,6 +1,6 @@
 // Of a table's GM tabs, only the one that holds the bridge's lease reports tokens and applies results.
 
-/** @import { BridgeSocket } from "../ui/socket.js" */
+/** @import { BridgeSocket } from "../ui/net/socket.js" */
 
 /** A Lease asks for the lease whenever its socket comes online, and loses it with the socket. */
 export class Lease {

@@ -1,12 +1,12 @@
 // This page lists a campaign's players for the GM, with a link for each. A token's owners are the tabletop's
 // user names, so the links are made out to those names.
 
-import { h } from "../ui/dom.js";
-import { copyable, Page } from "../ui/page.js";
-import { t } from "../ui/words.js";
+import { h } from "../ui/core/dom.js";
+import { copyable, Page } from "../ui/core/page.js";
+import { t } from "../ui/core/words.js";
 
-/** @import { Key } from "../ui/bridge-api.js" */
-/** @import { Visitor } from "../ui/page.js" */
+/** @import { Key } from "../ui/net/bridge-api.js" */
+/** @import { Visitor } from "../ui/core/page.js" */
 
 export class LinksPage extends Page {
   /** @type {Key[] | undefined} */

@@ -1,13 +1,13 @@
 // Where every person needs a link of their own, each pastes it once on this page. The link stays in their
 // browser, because other people can read what a tabletop stores for an add-on.
 
-import { h } from "../ui/dom.js";
-import { Page } from "../ui/page.js";
-import { remember, remembered } from "../ui/storage.js";
-import { t } from "../ui/words.js";
+import { h } from "../ui/core/dom.js";
+import { Page } from "../ui/core/page.js";
+import { remember, remembered } from "../ui/core/storage.js";
+import { t } from "../ui/core/words.js";
 import { pairingForm, pairLink } from "./pairing.js";
 
-/** @import { Visitor } from "../ui/page.js" */
+/** @import { Visitor } from "../ui/core/page.js" */
 
 /**
  * @typedef {object} Account An account is one user of one campaign on a tabletop.

@@ -1,15 +1,15 @@
 // Pairing turns a link that someone pastes into one that a tabletop's page may keep.
 
-import { apiFor } from "../ui/bridge-api.js";
-import { h } from "../ui/dom.js";
-import { parseLink } from "../ui/http.js";
-import { field, submitting } from "../ui/page.js";
-import { t } from "../ui/words.js";
+import { h } from "../ui/core/dom.js";
+import { field, submitting } from "../ui/core/page.js";
+import { t } from "../ui/core/words.js";
+import { apiFor } from "../ui/net/bridge-api.js";
+import { parseLink } from "../ui/net/http.js";
 import { diagnose, explain } from "./diagnosis.js";
 
-/** @import { Me } from "../ui/bridge-api.js" */
-/** @import { Content } from "../ui/dom.js" */
-/** @import { Link } from "../ui/http.js" */
+/** @import { Me } from "../ui/net/bridge-api.js" */
+/** @import { Content } from "../ui/core/dom.js" */
+/** @import { Link } from "../ui/net/http.js" */
 
 /**
  * Checks a pasted link, and rejects with a Failure that names the cause and what to do about it.

@@ -1,6 +1,6 @@
 // This module decides which of a tabletop's fields stands for a game's stat, and reads its value.
 
-/** @import { Field } from "../ui/protocol.js" */
+/** @import { Field } from "../ui/net/protocol.js" */
 
 const DICE = /^([1-9]\d?)?d[1-9]\d{0,2}([+-]\d{1,3})?$/;
 /** Character sheets use these words for a stat's own number, as against its modifier or its maximum. */

@@ -3,8 +3,8 @@
 
 import { serial } from "./serial.js";
 
-/** @import { Position, View, Write } from "../ui/protocol.js" */
-/** @import { BridgeSocket } from "../ui/socket.js" */
+/** @import { Position, View, Write } from "../ui/net/protocol.js" */
+/** @import { BridgeSocket } from "../ui/net/socket.js" */
 
 /**
  * @typedef {object} Token docs/protocol.md describes a token's fields.

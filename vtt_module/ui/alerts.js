@@ -1,11 +1,11 @@
 // Alerts call for attention, each once: "you are next", "your turn", a question, and the turn timer's nudge.
 
-import { h } from "./dom.js";
-import { remember, remembered } from "./storage.js";
-import { t } from "./words.js";
+import { h } from "./core/dom.js";
+import { remember, remembered } from "./core/storage.js";
+import { t } from "./core/words.js";
 
-/** @import { View } from "./protocol.js" */
-/** @import { PanelState } from "./state.js" */
+/** @import { View } from "./net/protocol.js" */
+/** @import { PanelState } from "./core/state.js" */
 
 /** @param {PanelState} state */
 export const wantsSound = (state) => state.host.sound?.() ?? remembered("sound") !== "off";

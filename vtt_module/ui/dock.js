@@ -14,23 +14,23 @@ import {
   runRow,
   shortRows,
   sorted,
-} from "./bar-parts.js";
-import { boards } from "./boards.js";
-import { control } from "./controls.js";
-import { h } from "./dom.js";
+} from "./bar/bar-parts.js";
+import { control } from "./bar/controls.js";
+import { promptLine } from "./bar/prompts.js";
+import { h } from "./core/dom.js";
+import { aimed, asked, isMain, isPicked } from "./core/offers.js";
+import { hintText, menuButton } from "./core/popups.js";
+import { t } from "./core/words.js";
 import { banners, dockTools } from "./header.js";
-import { aimed, asked, isMain, isPicked } from "./offers.js";
-import { outcome } from "./outcome.js";
-import { hintText, menuButton } from "./popups.js";
-import { promptLine } from "./prompts.js";
-import { track } from "./track.js";
-import { t } from "./words.js";
+import { boards } from "./track/boards.js";
+import { outcome } from "./track/outcome.js";
+import { track } from "./track/track.js";
 
 /** @import { Alerts } from "./alerts.js" */
-/** @import { Sorted } from "./bar-parts.js" */
-/** @import { Content } from "./dom.js" */
-/** @import { Offer } from "./protocol.js" */
-/** @import { PanelState } from "./state.js" */
+/** @import { Sorted } from "./bar/bar-parts.js" */
+/** @import { Content } from "./core/dom.js" */
+/** @import { Offer } from "./net/protocol.js" */
+/** @import { PanelState } from "./core/state.js" */
 
 /** Up to this many offers of those who are not up stand in the row, as a cue. More of them get a menu. */
 const CUES = 2;

@@ -1,17 +1,17 @@
 // The header shows the encounter's name and clock, undo, the menus, and banners about what is on show.
 
-import { control, trigger } from "./controls.js";
-import { h } from "./dom.js";
-import { backToNow, rewind } from "./history.js";
+import { control, trigger } from "./bar/controls.js";
+import { h } from "./core/dom.js";
+import { backToNow, rewind } from "./core/history.js";
+import { keyOf, offersAt } from "./core/offers.js";
+import { dismiss, menuButton } from "./core/popups.js";
+import { GM } from "./core/viewers.js";
+import { t } from "./core/words.js";
 import { encounterMenu, viewAsMenu } from "./menus.js";
-import { keyOf, offersAt } from "./offers.js";
-import { dismiss, menuButton } from "./popups.js";
-import { GM } from "./viewers.js";
-import { t } from "./words.js";
 
-/** @import { Content } from "./dom.js" */
-/** @import { Offer } from "./protocol.js" */
-/** @import { PanelState } from "./state.js" */
+/** @import { Content } from "./core/dom.js" */
+/** @import { Offer } from "./net/protocol.js" */
+/** @import { PanelState } from "./core/state.js" */
 
 /** @type {Record<string, {sign: string, keys: string}>} */
 const STEPS = { undo: { sign: "↶", keys: "Control+Z" }, redo: { sign: "↷", keys: "Control+Shift+Z" } };

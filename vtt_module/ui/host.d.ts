@@ -1,6 +1,6 @@
 // These types are all that the panel and its host know of each other. They meet in `mount`, in panel.js.
 
-import type { Command, View } from "./protocol.js";
+import type { Command, View } from "./net/protocol.js";
 
 /**
  * A Failure is the bridge's refusal, or one made on its behalf: "offline" and "timeout" mean that it did not

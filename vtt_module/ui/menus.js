@@ -1,25 +1,25 @@
 // This module draws the menus of a card and of the encounter.
 
 import { setSound, wantsSound } from "./alerts.js";
-import { entry, trigger } from "./controls.js";
-import { h } from "./dom.js";
-import { isDragged } from "./drag.js";
-import { face } from "./face.js";
-import { HealthBox, healthOffer, healthTargets, healthWords } from "./health.js";
-import { viewAs } from "./history.js";
-import { journal } from "./journal.js";
-import { openKeys } from "./keys.js";
-import { openSave } from "./library.js";
-import { about, allOffers, grouped, offersAt, placeOf, unaimed } from "./offers.js";
-import { pools } from "./pools.js";
-import { choosePicture, setPortrait, takesPortraits } from "./portraits.js";
-import { openRecap } from "./recap.js";
-import { openStats } from "./stat-grid.js";
-import { SCREEN } from "./viewers.js";
-import { t } from "./words.js";
+import { entry, trigger } from "./bar/controls.js";
+import { h } from "./core/dom.js";
+import { face } from "./core/face.js";
+import { viewAs } from "./core/history.js";
+import { openKeys } from "./core/keys.js";
+import { about, allOffers, grouped, offersAt, placeOf, unaimed } from "./core/offers.js";
+import { SCREEN } from "./core/viewers.js";
+import { t } from "./core/words.js";
+import { openStats } from "./forms/stat-grid.js";
+import { openSave } from "./prep/library.js";
+import { choosePicture, setPortrait, takesPortraits } from "./prep/portraits.js";
+import { openRecap } from "./prep/recap.js";
+import { isDragged } from "./track/drag.js";
+import { HealthBox, healthOffer, healthTargets, healthWords } from "./track/health.js";
+import { journal } from "./track/journal.js";
+import { pools } from "./track/pools.js";
 
-/** @import { Card, CombatantView, EffectView } from "./protocol.js" */
-/** @import { Attempt, PanelState, Popup } from "./state.js" */
+/** @import { Card, CombatantView, EffectView } from "./net/protocol.js" */
+/** @import { Attempt, PanelState, Popup } from "./core/state.js" */
 
 /** @param {string} label @param {() => unknown} onclick */
 const item = (label, onclick) => h(".tl-entry", { key: label }, h("button.tl-button", { onclick }, label));

@@ -1,33 +1,33 @@
 // The panel draws whatever view it is sent, and turns clicks on offers into commands.
 // It knows no game and no tabletop. host.d.ts describes what a host gives it and gets back.
 
-import { act } from "./acting.js";
 import { Alerts } from "./alerts.js";
-import { bar } from "./bar.js";
-import { boards } from "./boards.js";
-import { countDoubleClicksOnce } from "./clicks.js";
+import { act } from "./bar/acting.js";
+import { bar } from "./bar/bar.js";
+import { promptedTokens, prompts } from "./bar/prompts.js";
+import { tokenOffers } from "./bar/token-offers.js";
+import { countDoubleClicksOnce } from "./core/clicks.js";
+import { batched, h, render } from "./core/dom.js";
+import { backToNow, refresh } from "./core/history.js";
+import { keepKeys, onKey } from "./core/keys.js";
+import { aimed, allOffers, draftName } from "./core/offers.js";
+import { drawPopups } from "./core/popups.js";
+import { PanelState } from "./core/state.js";
+import { remember, remembered } from "./core/storage.js";
+import { t, useWords } from "./core/words.js";
 import { dock, fitDock } from "./dock.js";
-import { batched, h, render } from "./dom.js";
-import { focusWanted, gliding, holdHeight, keepHeight, showActive } from "./glide.js";
+import { TypedStats } from "./forms/typed-stats.js";
 import { banners, connection as connectionLight, header, offline } from "./header.js";
-import { backToNow, refresh } from "./history.js";
-import { journal } from "./journal.js";
-import { keepKeys, onKey } from "./keys.js";
-import { nextFight } from "./next-fight.js";
-import { aimed, allOffers, draftName } from "./offers.js";
-import { outcome } from "./outcome.js";
-import { drawPopups } from "./popups.js";
-import { setPortrait, takeDrops } from "./portraits.js";
-import { promptedTokens, prompts } from "./prompts.js";
-import { openRecap } from "./recap.js";
-import { PanelState } from "./state.js";
-import { remember, remembered } from "./storage.js";
-import { tokenOffers } from "./token-offers.js";
-import { track } from "./track.js";
-import { TypedStats } from "./typed-stats.js";
-import { t, useWords } from "./words.js";
+import { nextFight } from "./prep/next-fight.js";
+import { setPortrait, takeDrops } from "./prep/portraits.js";
+import { openRecap } from "./prep/recap.js";
+import { boards } from "./track/boards.js";
+import { focusWanted, gliding, holdHeight, keepHeight, showActive } from "./track/glide.js";
+import { journal } from "./track/journal.js";
+import { outcome } from "./track/outcome.js";
+import { track } from "./track/track.js";
 
-/** @import { View } from "./protocol.js" */
+/** @import { View } from "./net/protocol.js" */
 /** @import { Connection, Host, Panel, Status } from "./host.js" */
 
 /** Below this width the track is a list. It is the breakpoint of the style sheets' container queries. */

@@ -1,6 +1,6 @@
 // The fragment of the page's address says where the user is, and brings their key the first time.
 
-import { remember, remembered } from "../ui/storage.js";
+import { remember, remembered } from "../ui/core/storage.js";
 
 /** @typedef {{page?: string, encounter?: string, table?: string, overlay?: string}} Route */
 

@@ -1,16 +1,16 @@
 // One character on the party page. A field is saved when the focus leaves it, and keeps its text if it is refused.
 
-import { h } from "../ui/dom.js";
-import { face } from "../ui/face.js";
-import { input, read } from "../ui/inputs.js";
-import { submitting } from "../ui/page.js";
-import { choosePicture, uploadPortrait } from "../ui/portraits.js";
-import { t } from "../ui/words.js";
+import { h } from "../ui/core/dom.js";
+import { face } from "../ui/core/face.js";
+import { submitting } from "../ui/core/page.js";
+import { t } from "../ui/core/words.js";
+import { input, read } from "../ui/forms/inputs.js";
+import { choosePicture, uploadPortrait } from "../ui/prep/portraits.js";
 import { linkTo } from "./address.js";
 
-/** @import { Character } from "../ui/bridge-api.js" */
-/** @import { Content } from "../ui/dom.js" */
-/** @import { Field } from "../ui/protocol.js" */
+/** @import { Character } from "../ui/net/bridge-api.js" */
+/** @import { Content } from "../ui/core/dom.js" */
+/** @import { Field } from "../ui/net/protocol.js" */
 /** @import { PartyPage } from "./party.js" */
 
 const HEALTH = ["health", "max_health"];

@@ -1,13 +1,13 @@
 // On this page the owner looks after the bridge: who can reach it, Foundry's module, backups, and stopping.
 
-import { h } from "../ui/dom.js";
-import { field, Page, submitting } from "../ui/page.js";
-import { t } from "../ui/words.js";
+import { h } from "../ui/core/dom.js";
+import { field, Page, submitting } from "../ui/core/page.js";
+import { t } from "../ui/core/words.js";
 import { bridgeAddress, here, linkTo } from "./address.js";
 import { probe } from "./probe.js";
 
-/** @import { Content } from "../ui/dom.js" */
-/** @import { Backup, Hosting } from "../ui/bridge-api.js" */
+/** @import { Content } from "../ui/core/dom.js" */
+/** @import { Backup, Hosting } from "../ui/net/bridge-api.js" */
 
 const box = (/** @type {string} */ words, /** @type {Content[]} */ ...content) =>
   h("section.tl-box", { key: words, "aria-label": t(words) }, h("h2", null, t(words)), ...content);

@@ -1,8 +1,8 @@
 // This page connects a tabletop. It says where to install the add-on from, and makes the link that pairs it.
 
-import { h } from "../ui/dom.js";
-import { copyable, field, Page, submitting } from "../ui/page.js";
-import { t } from "../ui/words.js";
+import { h } from "../ui/core/dom.js";
+import { copyable, field, Page, submitting } from "../ui/core/page.js";
+import { t } from "../ui/core/words.js";
 import { bridgeAddress, linkTo } from "./address.js";
 
 export class ConnectPage extends Page {
@@ -18,7 +18,7 @@ export class ConnectPage extends Page {
   /** @override */
   draw() {
     const { table, owner } = this.me;
-    /** @param {string} words @param {import("../ui/dom.js").Content[]} content */
+    /** @param {string} words @param {import("../ui/core/dom.js").Content[]} content */
     const step = (words, ...content) =>
       h(
         "li.tl-box",

@@ -1,14 +1,14 @@
 // This page lists the GM's encounters, and makes new ones: blank, or from a roster, a sample or an export.
 
-import { h } from "../ui/dom.js";
-import { field, Page, submitting } from "../ui/page.js";
-import { download } from "../ui/recap.js";
-import { t } from "../ui/words.js";
+import { h } from "../ui/core/dom.js";
+import { field, Page, submitting } from "../ui/core/page.js";
+import { t } from "../ui/core/words.js";
+import { download } from "../ui/prep/recap.js";
 import { linkTo } from "./address.js";
 import { NewEncounter } from "./new-encounter.js";
 
 /** @import { Failure } from "../ui/host.js" */
-/** @import { EncounterDocument, EncounterSummary, Game } from "../ui/bridge-api.js" */
+/** @import { EncounterDocument, EncounterSummary, Game } from "../ui/net/bridge-api.js" */
 
 export class EncountersPage extends Page {
   /** @type {EncounterSummary[] | null} */

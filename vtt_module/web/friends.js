@@ -1,13 +1,13 @@
 // This page leads the owner from a tunnel's address to links that work anywhere.
 
-import { h } from "../ui/dom.js";
-import { copyable, field, Page, submitting } from "../ui/page.js";
-import { t } from "../ui/words.js";
+import { h } from "../ui/core/dom.js";
+import { copyable, field, Page, submitting } from "../ui/core/page.js";
+import { t } from "../ui/core/words.js";
 import { here, linkTo } from "./address.js";
 import { originOf, probe } from "./probe.js";
 
-/** @import { Content } from "../ui/dom.js" */
-/** @import { Hosting } from "../ui/bridge-api.js" */
+/** @import { Content } from "../ui/core/dom.js" */
+/** @import { Hosting } from "../ui/net/bridge-api.js" */
 
 export class FriendsPage extends Page {
   /** @type {Hosting | null} */

@@ -1,13 +1,13 @@
 // The party page and the links page both make links. Each person has one, which is shown only when it is made.
 
-import { h } from "../ui/dom.js";
-import { copyable } from "../ui/page.js";
-import { sameName } from "../ui/party-tab.js";
-import { t } from "../ui/words.js";
+import { h } from "../ui/core/dom.js";
+import { copyable } from "../ui/core/page.js";
+import { t } from "../ui/core/words.js";
+import { sameName } from "../ui/prep/party-tab.js";
 import { reachBanner } from "./reach.js";
 
-/** @import { Key } from "../ui/bridge-api.js" */
-/** @import { Page } from "../ui/page.js" */
+/** @import { Key } from "../ui/net/bridge-api.js" */
+/** @import { Page } from "../ui/core/page.js" */
 /** @typedef {{id: string, link: string, qr: string, user: string, role: string}} Made */
 /** @typedef {{name: string, owners?: readonly string[], player?: string}} Played */
 

@@ -1,13 +1,13 @@
 // On this page the GM makes a link for each player and shared screen, and withdraws keys.
 
-import { h } from "../ui/dom.js";
-import { field, Page, submitting } from "../ui/page.js";
-import { sameName } from "../ui/party-tab.js";
-import { t } from "../ui/words.js";
+import { h } from "../ui/core/dom.js";
+import { field, Page, submitting } from "../ui/core/page.js";
+import { t } from "../ui/core/words.js";
+import { sameName } from "../ui/prep/party-tab.js";
 import { here } from "./address.js";
 import { Invitations } from "./invitations.js";
 
-/** @import { Key } from "../ui/bridge-api.js" */
+/** @import { Key } from "../ui/net/bridge-api.js" */
 /** @import { Played } from "./invitations.js" */
 
 const ROLES = ["player", "screen", "gm"];

@@ -1,10 +1,10 @@
 // The web table signs the visitor in with their link's key, and shows the route that the address names.
 
-import { apiFor } from "../ui/bridge-api.js";
-import { h, render } from "../ui/dom.js";
-import { parseLink } from "../ui/http.js";
-import { field, submitting } from "../ui/page.js";
-import { t, useWords, wordsFrom } from "../ui/words.js";
+import { h, render } from "../ui/core/dom.js";
+import { field, submitting } from "../ui/core/page.js";
+import { t, useWords, wordsFrom } from "../ui/core/words.js";
+import { apiFor } from "../ui/net/bridge-api.js";
+import { parseLink } from "../ui/net/http.js";
 import { bridgeAddress, here, keepKey, linkTo, takeKey } from "./address.js";
 import { ComputerPage } from "./computer.js";
 import { ConnectPage } from "./connect.js";
@@ -18,7 +18,7 @@ import { applyTheme, switchTheme } from "./theme.js";
 
 /** @import { Failure } from "../ui/host.js" */
 /** @import { Route } from "./address.js" */
-/** @import { Page, Visitor } from "../ui/page.js" */
+/** @import { Page, Visitor } from "../ui/core/page.js" */
 
 /** @type {Record<string, typeof Page>} */
 const PAGES = { encounters: EncountersPage, party: PartyPage, links: LinksPage, foundry: ConnectPage };

@@ -1,13 +1,13 @@
 // The form for a new encounter: its name, its game, the way to play it, the party, and perhaps a file.
 
-import { h } from "../ui/dom.js";
-import { GameList } from "../ui/game-list.js";
-import { field, submitting } from "../ui/page.js";
-import { recruitOf, sameName } from "../ui/party-tab.js";
-import { RosterReader } from "../ui/roster-import.js";
-import { t } from "../ui/words.js";
+import { h } from "../ui/core/dom.js";
+import { field, submitting } from "../ui/core/page.js";
+import { t } from "../ui/core/words.js";
+import { GameList } from "../ui/prep/game-list.js";
+import { recruitOf, sameName } from "../ui/prep/party-tab.js";
+import { RosterReader } from "../ui/prep/roster-import.js";
 
-/** @import { Character, Preset, RosterEntry } from "../ui/bridge-api.js" */
+/** @import { Character, Preset, RosterEntry } from "../ui/net/bridge-api.js" */
 /** @import { EncountersPage } from "./encounters.js" */
 
 export class NewEncounter {

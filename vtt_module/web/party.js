@@ -1,14 +1,14 @@
 // The party page holds the table's characters between fights. Whatever is typed on it is saved at once.
 
-import { h } from "../ui/dom.js";
-import { field, Page, submitting } from "../ui/page.js";
-import { takeDrops } from "../ui/portraits.js";
-import { t } from "../ui/words.js";
+import { h } from "../ui/core/dom.js";
+import { field, Page, submitting } from "../ui/core/page.js";
+import { t } from "../ui/core/words.js";
+import { takeDrops } from "../ui/prep/portraits.js";
 import { CharacterCard } from "./character-card.js";
 import { Invitations } from "./invitations.js";
 
-/** @import { Character, EncounterSummary, Game } from "../ui/bridge-api.js" */
-/** @import { Visitor } from "../ui/page.js" */
+/** @import { Character, EncounterSummary, Game } from "../ui/net/bridge-api.js" */
+/** @import { Visitor } from "../ui/core/page.js" */
 
 export class PartyPage extends Page {
   /** @type {Character[] | null} */

@@ -1,17 +1,17 @@
 // The web table hosts the panel on a GM's laptop, a player's phone, a shared screen or an overlay.
 
-import { apiFor } from "../ui/bridge-api.js";
-import { h, render } from "../ui/dom.js";
+import { h, render } from "../ui/core/dom.js";
+import { t } from "../ui/core/words.js";
+import { apiFor } from "../ui/net/bridge-api.js";
+import { connect } from "../ui/net/socket.js";
 import { mount } from "../ui/panel.js";
-import { connect } from "../ui/socket.js";
-import { t } from "../ui/words.js";
 import { forgetKey, linkTo } from "./address.js";
 import { switchTheme } from "./theme.js";
 import { wakeLock } from "./wake-lock.js";
 
 /** @import { Host } from "../ui/host.js" */
 /** @import { Route } from "./address.js" */
-/** @import { Visitor } from "../ui/page.js" */
+/** @import { Visitor } from "../ui/core/page.js" */
 
 /**
  * Mounts the panel, and returns a function that takes it down again.

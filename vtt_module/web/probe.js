@@ -1,6 +1,6 @@
 // A probe finds out, from the GM's own browser, whether an address leads to this bridge.
 
-import { probeAddresses } from "../ui/bridge-api.js";
+import { probeAddresses } from "../ui/net/bridge-api.js";
 
 /** @typedef {"NoPage" | "Stranger" | "NoSocket"} Fault */
 

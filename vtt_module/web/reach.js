@@ -1,10 +1,10 @@
 // Where links are made, a banner says when they would work nowhere else, and offers the owner the cure.
 
-import { h } from "../ui/dom.js";
-import { t } from "../ui/words.js";
+import { h } from "../ui/core/dom.js";
+import { t } from "../ui/core/words.js";
 import { here, linkTo } from "./address.js";
 
-/** @import { Page } from "../ui/page.js" */
+/** @import { Page } from "../ui/core/page.js" */
 
 /** @param {Page} page @param {() => void} [onMoved] It is called once new links get another address. */
 export function reachBanner(page, onMoved) {

@@ -1,14 +1,14 @@
 // Every page of the GM's says which fight the players see. It listens as a shared screen does, so it cannot be wrong.
 
-import { apiFor } from "../ui/bridge-api.js";
-import { h, render } from "../ui/dom.js";
-import { connect } from "../ui/socket.js";
-import { SCREEN } from "../ui/viewers.js";
-import { t } from "../ui/words.js";
+import { h, render } from "../ui/core/dom.js";
+import { SCREEN } from "../ui/core/viewers.js";
+import { t } from "../ui/core/words.js";
+import { apiFor } from "../ui/net/bridge-api.js";
+import { connect } from "../ui/net/socket.js";
 import { linkTo } from "./address.js";
 
-/** @import { EncounterSummary } from "../ui/bridge-api.js" */
-/** @import { Visitor } from "../ui/page.js" */
+/** @import { EncounterSummary } from "../ui/net/bridge-api.js" */
+/** @import { Visitor } from "../ui/core/page.js" */
 
 /**
  * Keeps the notice drawn in `element`, and returns a function that ends this.

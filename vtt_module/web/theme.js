@@ -1,6 +1,6 @@
 // The system chooses light or dark until the user makes their own choice.
 
-import { remember, remembered } from "../ui/storage.js";
+import { remember, remembered } from "../ui/core/storage.js";
 
 export function applyTheme(theme = remembered("theme")) {
   for (const name of ["light", "dark"]) document.body.classList.toggle(`theme-${name}`, name === theme);

@@ -9,11 +9,11 @@ import click
 import msgspec
 
 from ..catalog import Catalog, from_manifest
-from ..decoding import decode
 from ..engine.errors import Refusal, invalid
 from ..engine.model import Recruit
 from ..engine.ruleset import Ruleset
 from ..engine.text import plural
+from ..files.decoding import decode
 from ..schemas import Document
 from .choices import Look, accepted, with_choices
 from .options import data_option, ruleset_option
@@ -28,11 +28,11 @@ from .terminal import read_file, show_table
 @data_option
 def check(file: Path, ruleset: str | None, as_json: bool, data: Path, look: Look) -> None:
     """Show a roster, an encounter file or a game as understood."""
-    from .. import files
+    from ..files import reading
 
     catalog, content = Catalog(data / "rulesets"), read_file(file)
     try:
-        seen = look(partial(files.preview, content, file.name, files.Setting(catalog, ruleset)))
+        seen = look(partial(reading.preview, content, file.name, reading.Setting(catalog, ruleset)))
         if seen.kind == "game":
             _show_game(from_manifest(decode(content).text), catalog, as_json)
             return

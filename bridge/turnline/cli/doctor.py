@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from .. import foundry_folder, home
+from .. import home
+from ..add_ons import foundry_folder
 from ..engine.errors import Refusal
 from ..schemas import PROTOCOL
 from .foundry import foundry_option

@@ -9,7 +9,7 @@ import msgspec
 from ..engine.errors import Refusal, invalid
 from ..engine.text import plural
 from ..engine.validation import printable
-from ..previews import Choices, Preview
+from ..files.previews import Choices, Preview
 from .choices import Look, accepted, with_choices
 from .options import Target, data_option, ruleset_option, with_target
 from .terminal import local_time, read_file, show_table, write_file
@@ -59,7 +59,7 @@ def import_file(
 ) -> None:
     """Bring in a roster, an encounter file or an export."""
     from ..client import Unreachable
-    from ..files import is_export
+    from ..files.reading import is_export
 
     client, content = target.client(), read_file(file)
     id = _find(client, into) if into else None

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from .. import foundry_folder, home
+from .. import home
+from ..add_ons import foundry_folder
 from ..engine.errors import Refusal, invalid
 from .options import data_option
 

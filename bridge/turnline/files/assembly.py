@@ -17,10 +17,10 @@ from ..engine.model import Recruit
 from ..engine.scene import Scene
 from ..engine.snapshot import Snapshot
 from ..engine.validation import load, printable
-from ..previews import Doubt, Entry, Preview
 from ..schemas import DOCUMENT, Document
 from .draft import Candidate, Draft
 from .names import quoted
+from .previews import Doubt, Entry, Preview
 
 _BROWSED = 40
 """A list of more rows than this is something to pick from, rather than one fight."""

@@ -7,9 +7,9 @@ from typing import Any
 
 from ..engine.fields import Choice, Field
 from ..engine.ruleset import Ruleset
-from ..previews import Doubt
 from . import names
 from .names import COUNT, VISIBLE, key, quoted
+from .previews import Doubt
 from .tables import Table, is_untitled
 from .values import fits, is_blank, is_flag, is_measure
 

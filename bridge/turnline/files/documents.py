@@ -9,12 +9,12 @@ from ..engine.errors import FieldPath, Refusal, invalid
 from ..engine.fields import Field
 from ..engine.ruleset import Ruleset
 from ..engine.validation import CombatantSchema
-from ..previews import Doubt
 from ..schemas import DOCUMENT
 from . import names, syntax
 from .draft import Candidate, Draft
 from .health import Health, read_health
 from .names import COUNT, VISIBLE, key
+from .previews import Doubt
 from .values import understand
 
 _TOP = names.index(

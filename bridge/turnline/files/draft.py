@@ -7,8 +7,8 @@ from typing import Any
 
 from ..engine.errors import Refusal
 from ..engine.ruleset import Ruleset
-from ..previews import Doubt
 from .health import Health
+from .previews import Doubt
 
 
 @dataclass

@@ -3,8 +3,8 @@
 import re
 
 from ..engine.errors import invalid
-from ..previews import Kind
 from . import syntax
+from .previews import Kind
 
 _COMMENTS = r"(?:\s|(?:#|//)[^\n]*+)*+"
 _JSON = re.compile(_COMMENTS + r"(?:\{|\[\s*[{\]])")

@@ -10,14 +10,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from ..catalog import Catalog
-from ..decoding import CODE_PAGES, WESTERN, decode
 from ..engine import limits
 from ..engine.errors import Refusal, invalid
 from ..engine.fields import Choice
 from ..engine.model import Recruit
 from ..engine.snapshot import Snapshot
 from ..engine.text import plural
-from ..previews import Choices, Column, Doubt, Preview
 from ..schemas import Document
 from . import (
     columns,
@@ -33,8 +31,10 @@ from . import (
     workbooks,
 )
 from .assembly import assemble
+from .decoding import CODE_PAGES, WESTERN, decode
 from .draft import Draft
 from .names import quoted
+from .previews import Choices, Column, Doubt, Preview
 from .tables import Row, Table, find_table, is_untitled
 from .values import tidy
 

@@ -11,12 +11,12 @@ from ..engine.errors import Refusal, invalid
 from ..engine.fields import Field
 from ..engine.ruleset import Ruleset
 from ..engine.validation import read_value
-from ..previews import Doubt
 from . import names
 from .columns import NOTES, OTHER, OWN, SKIP, Columns, Reading, likely_titles
 from .draft import Candidate, Draft
 from .health import combine, read_health
 from .names import COUNT, key, quoted
+from .previews import Doubt
 from .tables import Row, Table
 from .values import fits, is_blank, understand
 

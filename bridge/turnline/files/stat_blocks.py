@@ -7,10 +7,10 @@ from typing import Any
 from ..engine.errors import invalid
 from ..engine.ruleset import Ruleset
 from ..engine.validation import printable
-from ..previews import COLUMNS
 from . import names
 from .columns import NOTES, SKIP
 from .names import key
+from .previews import COLUMNS
 from .tables import Row, Table, bounded
 from .values import tidy, whole_number
 

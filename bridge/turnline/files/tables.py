@@ -11,8 +11,8 @@ from ..engine import limits
 from ..engine.errors import Refusal, invalid
 from ..engine.fields import Field
 from ..engine.validation import printable
-from ..previews import COLUMNS, ROWS
 from .names import key
+from .previews import COLUMNS, ROWS
 
 TITLE_ROWS = 50
 """The header is looked for in this many rows."""

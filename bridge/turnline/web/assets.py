@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from flask import Blueprint, Response, request, send_from_directory
 
-from .. import packages
+from ..add_ons import packing
 from ..bundled import VTT_MODULE
 from ..engine.errors import Refusal
 from ..service import portraits
@@ -50,19 +50,19 @@ def portrait(id: str) -> Response:
 
 @assets.get("/foundry/module.json")
 def foundry_manifest() -> Response:
-    return json(packages.foundry_manifest(_address()))
+    return json(packing.foundry_manifest(_address()))
 
 
 @assets.get("/foundry/turnline.zip")
 def foundry_zip() -> Response:
-    return _packed(packages.foundry_files, "turnline.zip")
+    return _packed(packing.foundry_files, "turnline.zip")
 
 
 @assets.get("/planarally/turnline.pam")
 def planarally_mod() -> Response:
-    return _packed(packages.planarally_files, "turnline.pam")
+    return _packed(packing.planarally_files, "turnline.pam")
 
 
 def _packed(files: Callable[[str], Mapping[str, bytes]], name: str) -> Response:
     bridge().rates.count_package()
-    return download(packages.zipped(files(_address())), "application/zip", name)
+    return download(packing.zipped(files(_address())), "application/zip", name)

@@ -1,6 +1,6 @@
 // A check tries one thing that the module assumes of Foundry. These are the parts that all checks share.
 
-import { say } from "../notices.js";
+import { say } from "../ui/notices.js";
 
 /** @import { Scratch } from "./scratch.js" */
 /** @typedef {(scratch: Scratch) => Promise<boolean> | boolean} Check It says whether the assumption holds. */

@@ -1,10 +1,10 @@
 // These checks play the module's own tracker code on the scratch combat, from views that they make up.
 
-import { hasOurClass, isSteered, tokenIdOf } from "../combats.js";
-import { TrackerSync } from "../tracker-sync.js";
+import { hasOurClass, isSteered, tokenIdOf } from "../sync/combats.js";
+import { TrackerSync } from "../sync/tracker-sync.js";
 import { hear, need, soon } from "./check.js";
 
-/** @import { View } from "../../ui/protocol.js" */
+/** @import { View } from "../../ui/net/protocol.js" */
 /** @import { Check } from "./check.js" */
 /** @typedef {Combatant.Implementation} Row */
 

@@ -1,7 +1,7 @@
 // These checks try what the module does with tokens and sheets.
 
-import { conditionsOf, setConditions, statusOf } from "../conditions.js";
-import { kindOf, readSheet, writeSheet } from "../sheets.js";
+import { conditionsOf, setConditions, statusOf } from "../sheets/conditions.js";
+import { kindOf, readSheet, writeSheet } from "../sheets/sheets.js";
 import { hear, need, soon } from "./check.js";
 
 /** @import { Check } from "./check.js" */

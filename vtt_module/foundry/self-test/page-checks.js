@@ -1,9 +1,9 @@
 // These checks try what the module does in Foundry's own interface.
 
-import { markup } from "../chat-cards.js";
-import { Frame } from "../frame.js";
-import { say } from "../notices.js";
-import { nameCell } from "../sidebar.js";
+import { markup } from "../sync/chat-cards.js";
+import { Frame } from "../ui/frame.js";
+import { say } from "../ui/notices.js";
+import { nameCell } from "../ui/sidebar.js";
 import { need, soon } from "./check.js";
 import { scratchFlags } from "./scratch.js";
 

@@ -1,7 +1,7 @@
 // The self-test tries each assumption that could not be verified without Foundry, and writes a report.
 // The report is for pasting in public, so it holds no key, no address and no name from the world.
 
-import { messageOf, say } from "../notices.js";
+import { messageOf, say } from "../ui/notices.js";
 import { Skipped } from "./check.js";
 import { COMBAT_CHECKS, COMBAT_NOTES } from "./combat-checks.js";
 import { MAP_CHECKS, MAP_NOTES } from "./map-checks.js";

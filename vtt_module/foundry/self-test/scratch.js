@@ -1,11 +1,11 @@
 // The self-test works on documents of its own: a scene, three tokens, a combat, and copies of actors.
 // Each is flagged, so that a run also removes whatever an interrupted one left behind.
 
-import { SCRATCH } from "../combats.js";
-import { say } from "../notices.js";
-import { kindOf, playable } from "../sheets.js";
+import { kindOf, playable } from "../sheets/sheets.js";
+import { SCRATCH } from "../sync/combats.js";
+import { say } from "../ui/notices.js";
 
-/** @import { MappedGame } from "../games.js" */
+/** @import { MappedGame } from "../sheets/games.js" */
 /**
  * @typedef {object} Scratch
  * @property {Combat.Stored} combat

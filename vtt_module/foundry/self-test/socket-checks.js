@@ -1,8 +1,8 @@
 // These checks need a second user, whose tab echoes what reaches it. They go around the module's channel,
 // which drops a message that has no sender.
 
-import { newId } from "../../ui/ids.js";
-import { CHANNEL } from "../channel.js";
+import { newId } from "../../ui/core/ids.js";
+import { CHANNEL } from "../link/channel.js";
 import { need, soon } from "./check.js";
 
 /** @import { Check } from "./check.js" */

@@ -7,7 +7,8 @@ import gevent
 from flask import Blueprint, Response, request
 from marshmallow import Schema
 
-from ... import foundry_folder, home
+from ... import home
+from ...add_ons import foundry_folder
 from ...engine.errors import Refusal, forbidden
 from ...engine.validation import Flag, Text, load
 from ...service.access import OWNER

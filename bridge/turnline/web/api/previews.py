@@ -4,9 +4,9 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 
-from ... import files
 from ...engine.validation import load
-from ...previews import COLUMNS, FILE_BYTES, REQUEST, Choices, Preview
+from ...files import reading, tables
+from ...files.previews import COLUMNS, FILE_BYTES, REQUEST, Choices, Preview
 from ...service import Caller
 from .. import limits
 from .common import find_gm, json, read_body, read_bytes, read_query, service
@@ -20,9 +20,9 @@ _REMEMBERED = "columns"
 def read_file() -> Response:
     find_gm()
     request.max_content_length, query = FILE_BYTES, read_query()
-    setting = files.Setting(service().catalog, query.get("ruleset") or None)
-    seen = files.preview(read_bytes(), query.get("name", ""), setting, Choices())
-    answer = json(files.settled(seen))
+    setting = reading.Setting(service().catalog, query.get("ruleset") or None)
+    seen = reading.preview(read_bytes(), query.get("name", ""), setting, Choices())
+    answer = json(reading.settled(seen))
     answer.headers["Turnline-Doubts"] = str(len(seen.doubts))
     return answer
 
@@ -32,14 +32,14 @@ def preview_file() -> Response:
     caller = find_gm()
     request.max_content_length = FILE_BYTES * 4 // 3 + limits.GM_BYTES
     asked = load(REQUEST, read_body())
-    setting = files.Setting(service().catalog, asked.get("ruleset") or None, party=asked.get("party", ()))
+    setting = reading.Setting(service().catalog, asked.get("ruleset") or None, party=asked.get("party", ()))
     if asked.get("encounter"):
         setting.into = service().encounter(caller, asked["encounter"]).snapshot
         setting.ruleset = setting.into.rules.id
     if game := asked.get("remember") and setting.ruleset:
         setting.remembered = service().store.library.get(caller.table, _REMEMBERED, game)
     choices = asked.get("choices", Choices())
-    seen = files.preview(asked["file"], asked.get("name", ""), setting, choices)
+    seen = reading.preview(asked["file"], asked.get("name", ""), setting, choices)
     if game:
         _remember(caller, game, dict(setting.remembered), choices, seen)
     return json(seen)
@@ -50,7 +50,7 @@ def _remember(caller: Caller, game: str, before: dict[str, Any], choices: Choice
     chosen = {
         one.title.casefold(): one.meaning
         for one in seen.columns
-        if choices.columns.get(one.title) == one.meaning and not files.is_untitled(one.title)
+        if choices.columns.get(one.title) == one.meaning and not tables.is_untitled(one.title)
     }
     # A column whose meaning has just passed to another must not claim it back in the next file.
     lost = {one.title.casefold() for one in seen.columns if one.meaning not in chosen.values()}

@@ -2,7 +2,8 @@
 
 from flask import Blueprint, Response, request
 
-from ... import files, recap
+from ... import recap
+from ...files import reading
 from ...service import exports
 from .common import download, find_gm, json, open_encounter, read_bytes, read_query, service
 
@@ -28,4 +29,4 @@ def export(id: str) -> Response:
 def import_export() -> Response:
     caller = find_gm()
     request.max_content_length = exports.LARGEST
-    return json({"id": exports.import_export(service(), caller, files.export_in(read_bytes()))}, 201)
+    return json({"id": exports.import_export(service(), caller, reading.export_in(read_bytes()))}, 201)

@@ -1,0 +1,1 @@
+"""The add-on for each tabletop: packing it, and installing Foundry's."""

@@ -1,0 +1,52 @@
+"""A tick game's opening roll, and the three ways in which a result becomes a place."""
+
+from msgspec.structs import replace
+
+from ...engine.dice import Dice
+from ...engine.text import numbers, plural, who
+from ..timeline import order
+from .manifest import Manifest, Opening
+from .state import GameScene, TicksState
+
+
+def add_markers(scene: GameScene, manifest: Manifest) -> None:
+    """Places all who are arriving: the whole cast at an opening, or else latecomers."""
+    game, rule = scene.game, manifest.opening
+    results = dict(zip(game.arriving, _roll(scene, rule, game.arriving), strict=True))
+    late = bool(game.results)
+    if not late:
+        game.results = sorted(set(results.values()), reverse=True)
+        game.now = (min if game.step > 0 else max)(game.results) if rule.place == "value" else 0
+    for id, result in results.items():
+        at = order.later(game, game.now, _starting_tick(game, rule, result, late))
+        shown = plural(result, "hit") if rule.pool else f"Opening result {result}"
+        order.put_marker(scene, id, at, numbers(id, shown, "Opening result"))
+        scene.say(f"{who(id)} {'joins' if late else 'starts'} in {game.unit} {at}.")
+
+
+def _roll(scene: GameScene, rule: Opening, ids: list[str]) -> list[int]:
+    scene.need({id: scene.rules.needs(scene, id) for id in ids})
+    totals = [sum(scene.stat(id, name) for name in rule.stats) for id in ids]
+    if rule.pool:
+        pools = (Dice.pool(total, **rule.pool) for total in totals)
+        return scene.roll_all([(id, pool, "for a place") for id, pool in zip(ids, pools, strict=True)])
+    if rule.dice is None:
+        return totals
+    rolled = scene.roll_all([(id, rule.dice, "for a place") for id in ids])
+    if rule.stats:
+        _hide_dice(scene, ids)
+    return [total - die if rule.subtract else total + die for total, die in zip(totals, rolled, strict=True)]
+
+
+def _hide_dice(scene: GameScene, ids: list[str]) -> None:
+    """Everyone sees where an NPC lands, so its die would give away its stat."""
+    first = len(scene.lines) - len(ids)
+    lines = zip(ids, scene.lines[first:], strict=True)
+    scene.lines[first:] = [replace(line, text=numbers(id, line.text)) for id, line in lines]
+
+
+def _starting_tick(game: TicksState, rule: Opening, result: int, late: bool) -> int:
+    if rule.place == "value":
+        return game.now + game.step * result if late and rule.late == "from_now" else result
+    behind = sum(one > result for one in game.results) if rule.place == "rank" else game.results[0] - result
+    return game.now + min(behind, rule.most)

@@ -1,0 +1,124 @@
+// This module reads a game's stats from whatever character sheet the world's system has, and writes health
+// back to it.
+
+import { asStat } from "../../tabletop/stats.js";
+import { say } from "../ui/notices.js";
+import { guessPaths, isNumeric } from "./sheet-guess.js";
+
+/** @import { Field } from "../../ui/net/protocol.js" */
+/** @import { MappedGame } from "./games.js" */
+/** @import { Sheet } from "./sheet-guess.js" */
+/** @typedef {Actor.Implementation} Owner */
+/** @typedef {Record<string, string>} Paths */
+
+const DEPTH = 5;
+
+/** @type {WeakMap<Owner, {key: string, paths: Paths}>} A guess walks the whole sheet, so it is kept. */
+const guessed = new WeakMap();
+
+/** @param {Owner} actor */
+export const forgetGuess = (actor) => void guessed.delete(actor);
+
+/** @param {object} object @param {string} path @returns {unknown} */
+const at = (object, path) => (path ? foundry.utils.getProperty(object, path) : undefined);
+
+/** A sheet builder's templates are actors too, of types that begin with an underscore. */
+export const playable = () => game.actors.filter(({ type }) => !type.startsWith("_"));
+
+/** Actors of one kind share a mapping. A sheet builder's templates are kinds too. @param {Owner} actor */
+export function kindOf(actor) {
+  const template = at(actor, "system.template");
+  return template && typeof template === "string" ? `${actor.type}/${template}` : actor.type;
+}
+
+/** Lists a game's stats, and the two other ways in which a sheet holds health. @param {MappedGame} rules */
+export function statsOf({ stats }) {
+  /** @type {Field[]} */
+  const more = [
+    { name: "damage", kind: "number", label: say("Sheets.Damage") },
+    { name: "temp", kind: "number", label: say("Sheets.Temp"), aka: ["temp hp", "temp health"] },
+  ];
+  return [...stats, ...more.filter(({ name }) => !stats.some((stat) => stat.name === name))];
+}
+
+/**
+ * Gives the field for each stat, or "". The GM's pick for this kind of actor comes first, then their pick for
+ * all kinds, then the game's path for this system, and last a guess.
+ * @param {Owner} actor @param {MappedGame} rules @param {Paths} [unsaved]
+ */
+export function pathsOf(actor, rules, unsaved = {}) {
+  const present = (/** @type {Paths} */ paths = {}) =>
+    Object.fromEntries(Object.entries(paths).filter(([, path]) => !path || at(actor, path) !== undefined));
+  const given = [
+    present(rules.paths),
+    present(game.settings.get("turnline", "sheets")[rules.id]),
+    { ...game.settings.get("turnline", "sheetsByKind")[rules.id]?.[kindOf(actor)], ...unsaved },
+  ].reduce(overlay);
+  const key = JSON.stringify([rules.id, given]);
+  const known = guessed.get(actor);
+  if (known?.key === key) return known.paths;
+  const paths = guessPaths(sheetOf(actor), statsOf(rules), given);
+  guessed.set(actor, { key, paths });
+  return paths;
+}
+
+/** Another field for health or damage brings its own maximum. @param {Paths} under @param {Paths} over */
+function overlay(under, over) {
+  const pool = over.health || over.damage;
+  if (!("health" in over || pool) || pool === (under.health || under.damage)) return { ...under, ...over };
+  const { health: _health, damage: _damage, max_health: _max, temp: _temp, ...rest } = under;
+  return { ...rest, ...over };
+}
+
+/**
+ * A value of the wrong kind is left out, so that the bridge asks for it.
+ * @param {Owner} actor @param {MappedGame} rules
+ */
+export function readSheet(actor, rules) {
+  const paths = pathsOf(actor, rules);
+  const values = statsOf(rules).map((stat) => [stat.name, asStat(stat, at(actor, paths[stat.name]))]);
+  const { damage, temp, ...stats } = Object.fromEntries(values.filter(([, value]) => value !== undefined));
+  if (!paths.health && damage !== undefined && "max_health" in stats)
+    stats.health = stats.max_health - damage;
+  return { stats, temp: paths.temp ? Math.max(temp ?? 0, 0) : undefined };
+}
+
+/**
+ * Writes a number and reads it back. Rejects with a Failure if the field is computed or the write did not take.
+ * @param {Owner} actor @param {MappedGame} rules @param {"health" | "temp"} stat @param {number} value
+ */
+export async function writeSheet(actor, rules, stat, value) {
+  const paths = pathsOf(actor, rules);
+  const path = paths[stat] || paths.damage;
+  const wanted = paths[stat] ? value : readSheet(actor, rules).stats.max_health - value;
+  const failure = (/** @type {string} */ key) => ({
+    code: "invalid",
+    message: say(key, {
+      name: actor.token?.name ?? actor.name,
+      path,
+      wanted,
+      found: String(at(actor, path)),
+    }),
+  });
+  const stored = at(actor._source, path);
+  if (!isNumeric(stored) && !(stat === "temp" && stored === null)) throw failure("Sheets.Computed");
+  await actor.update({ [path]: typeof stored === "string" ? String(wanted) : wanted });
+  if (Number(at(actor, path)) !== wanted) throw failure("Sheets.NotTaken");
+}
+
+/** @param {Owner} actor @returns {Sheet} */
+export const sheetOf = (actor) => ({ shown: valuesOf(actor.system), stored: valuesOf(actor._source.system) });
+
+/** @param {unknown} system */
+function valuesOf(system) {
+  /** @type {Map<string, unknown>} */
+  const found = new Map();
+  const visit = (/** @type {unknown} */ value, /** @type {string[]} */ path) => {
+    if (!(value instanceof Object)) found.set(path.join("."), value);
+    else if (path.length <= DEPTH && !Array.isArray(value) && !("documentName" in value)) {
+      for (const [key, inner] of Object.entries(value)) visit(inner, [...path, key]);
+    }
+  };
+  visit(system, ["system"]);
+  return found;
+}

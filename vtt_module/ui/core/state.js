@@ -1,0 +1,249 @@
+// PanelState lasts between redraws. It holds the view, and what the user has selected, opened or half typed.
+// It also sends commands. Nothing here is optimistic: the track changes only when a view arrives.
+
+import { leadOf } from "../bar/lead.js";
+import { inFormWords } from "../forms/refusals.js";
+import { BridgeApi } from "../net/bridge-api.js";
+import { newId } from "./ids.js";
+import { draftName } from "./offers.js";
+import { GM } from "./viewers.js";
+import { t } from "./words.js";
+
+/** @import { Content } from "./dom.js" */
+/** @import { CombatantView, Command, Field, Offer, View } from "../net/protocol.js" */
+/** @import { Connection, Failure, Host, Status } from "../host.js" */
+
+/**
+ * @typedef {{offer: Offer, args: Record<string, any>, repeat?: boolean, force?: boolean, real_dice?:
+ *   boolean, rev?: number}}
+ *   Attempt An attempt is an offer on its way to being a command. It answers the view of `rev`, or the latest.
+ * @typedef {{card: string, combatant: string | null}} Pick
+ * @typedef {{title: string, draw(): Content, anchor?: DOMRect, wide?: boolean, keyed?: boolean, typing?: boolean}} Popup
+ *   A popup with an `anchor` is a menu, and one without is a form. Hotkeys work in a `keyed` menu,
+ *   and a `typing` one opens with the focus in its first blank.
+ * @typedef {{text: string, tone: "problem" | "news", rule?: string, code?: string, remedy?: {label:
+ *   string, run(): unknown}}}
+ *   Message
+ */
+
+const NEWS_MS = 5_000;
+/** A click that takes longer than this shows that it is on its way. */
+const PATIENCE_MS = 100;
+
+export class PanelState {
+  /** @type {View | null} This is the latest view from the bridge. */
+  live = null;
+  /** @type {Status} */
+  status = { state: "connecting" };
+  /** @type {View | null} The past, or a player's view, can be shown instead of the live one. */
+  instead = null;
+  /** @type {import("./viewers.js").ViewerId} A GM may look at the panel as another viewer. */
+  as = GM;
+  /** @type {Pick[]} */
+  selected = [];
+  /** @type {string[]} */
+  targetedTokens = [];
+  /** @type {string[]} */
+  selectedTokens = [];
+  /** @type {CombatantView | undefined} Of those who act together, the user last chose this one. */
+  actingFor;
+  /** @type {Map<string, string>} Each letter keeps the action that it was first given to. */
+  letters = new Map();
+  /** @type {string | null} */
+  litToken = null;
+  /** @type {{attempt: Attempt, field: Field} | null} This offer waits for a click on a card. */
+  picking = null;
+  /** @type {{token: string, distance: number, path: [number, number][]} | null} */
+  dragged = null;
+  /**
+   * @type {{text: string, forecast?: View} | null} The hint explains whatever has the pointer or the focus.
+   */
+  hint = null;
+  /** @type {Popup | null} */
+  popup = null;
+  /** @type {Message | null} */
+  message = null;
+  /** @type {Map<string, string>} */
+  drafts = new Map();
+  /** @type {Set<string>} */
+  unfolded = new Set();
+  /** While the user is adjusting, the next click on an offer opens its whole form. */
+  adjusting = false;
+  narrow = false;
+  /** @type {Set<string>} The bridge has yet to answer these commands. */
+  sending = new Set();
+  /** @type {HTMLElement | null} This element gets the focus back from a popup. */
+  #opener = null;
+  /** @type {WeakMap<View, Map<string, CombatantView>>} */
+  #casts = new WeakMap();
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Connection} connection
+   * @param {Host} host
+   * @param {() => void} redraw
+   */
+  constructor(root, connection, host, redraw) {
+    this.root = root;
+    this.connection = connection;
+    this.api = new BridgeApi((method, path, body) => connection.request(method, path, body));
+    this.host = host;
+    this.redraw = redraw;
+  }
+
+  /** Gives the view on show. Callers run only once a view has arrived. */
+  get view() {
+    return /** @type {View} */ (this.instead ?? this.live);
+  }
+
+  get isGm() {
+    return this.view.viewer.role === "gm";
+  }
+
+  /** The action bar shows this combatant's turn. */
+  get lead() {
+    return leadOf(this.view, this.actingFor);
+  }
+
+  /** @param {Partial<PanelState>} changes */
+  set(changes) {
+    Object.assign(this, changes);
+    this.redraw();
+  }
+
+  /** @param {string} name */
+  toggle(name) {
+    if (!this.unfolded.delete(name)) this.unfolded.add(name);
+    this.redraw();
+  }
+
+  /** @param {string} name @param {string} text */
+  draft(name, text) {
+    this.drafts.set(name, text);
+    this.redraw();
+  }
+
+  /** @param {string | null | undefined} id */
+  combatant(id) {
+    const cast = this.#casts.get(this.view) ?? new Map(this.view.combatants.map((one) => [one.id, one]));
+    this.#casts.set(this.view, cast);
+    return id ? cast.get(id) : undefined;
+  }
+
+  /** @param {string | null | undefined} id */
+  name(id) {
+    return this.combatant(id)?.name ?? "";
+  }
+
+  /** @param {string} action */
+  offer(action) {
+    return this.view.offers.find((offer) => offer.action === action);
+  }
+
+  /** Of several open offers that pass the test, this gives the lead's. @param {(offer: Offer) => boolean} test */
+  findOffer(test) {
+    const { lead } = this;
+    const found = this.view.offers.filter(test);
+    return found.find(({ actor }) => actor === lead) ?? found[0];
+  }
+
+  /** @param {Popup} popup */
+  open(popup) {
+    if (!this.popup) this.#opener = /** @type {HTMLElement | null} */ (this.root.ownerDocument.activeElement);
+    this.set({ popup, message: null, picking: null, hint: null, adjusting: false });
+  }
+
+  close() {
+    if (this.popup) (this.#opener?.isConnected ? this.#opener : this.root).focus({ preventScroll: true });
+    if (this.popup || this.message) this.set({ popup: null, message: null });
+  }
+
+  /** @param {string} text */
+  inform(text) {
+    this.set({ message: { text, tone: "news" } });
+    this.fadeMessage();
+  }
+
+  /** Takes the message away once there has been time to read it. */
+  fadeMessage() {
+    const { message } = this;
+    setTimeout(() => this.message === message && this.set({ message: null }), NEWS_MS);
+  }
+
+  /** @param {{message: string, rule?: string, code?: string}} failure @param {Message["remedy"]} [remedy] */
+  complain({ message, rule, code }, remedy) {
+    this.set({ message: { text: message, rule, tone: "problem", code, remedy } });
+  }
+
+  /** These routes answer with the rights of the viewer whose view is on show. */
+  get encounter() {
+    return this.api.encounter(this.view.id, this.as);
+  }
+
+  /**
+   * Shows why `work` failed, if it does, and gives undefined then.
+   * @template T
+   * @param {() => Promise<T>} work
+   */
+  async attempt(work) {
+    try {
+      return await work();
+    } catch (failure) {
+      if (failure instanceof Error) throw failure;
+      this.complain(/** @type {Failure} */ (failure));
+    }
+  }
+
+  /**
+   * Fetches the view between two commands, because the pushed one may still be on its way. Says whether it
+   * worked.
+   */
+  async catchUp() {
+    const live = await this.attempt(() => this.encounter.view());
+    if (live && live.rev > this.view.rev) this.set({ live });
+    return Boolean(live);
+  }
+
+  /** @param {Attempt} attempt @returns {Command} */
+  command({ offer, args, rev: _, ...flags }) {
+    return { action: offer.action, actor: offer.actor, args: { ...offer.args, ...args }, ...flags };
+  }
+
+  /**
+   * Sends an attempt once, and says whether it was accepted.
+   * @param {Attempt} attempt
+   * @param {() => unknown} [accepted] It also runs if the attempt gets through later, by a confirmation.
+   */
+  async send(attempt, accepted) {
+    const command = this.command(attempt);
+    const same = JSON.stringify(command);
+    if (this.sending.has(same)) return false;
+    const as = this.as === GM ? {} : { as: this.as };
+    const rev = attempt.rev ?? this.live?.rev;
+    this.sending.add(same);
+    const offline = this.status.state !== "online";
+    if (offline || this.message || this.picking) this.set({ message: null, picking: null });
+    // The new view is usually here within a frame, and drawing anything before it would only hold it up.
+    const { hint } = this;
+    let waited = false;
+    setTimeout(() => {
+      waited = true;
+      this.set(this.hint === hint ? { hint: null } : {});
+    }, PATIENCE_MS);
+    try {
+      await this.connection.send({ ...command, ...as, id: newId(), rev });
+    } catch (error) {
+      const failure = /** @type {Failure} */ (error);
+      const run = () => this.send({ ...attempt, args: { ...attempt.args, ...failure.confirm } }, accepted);
+      const message = this.live ? inFormWords(failure, attempt.offer, this.view) : failure.message;
+      this.complain({ ...failure, message }, failure.confirm && { label: t("Offer.Confirm"), run });
+      return false;
+    } finally {
+      this.sending.delete(same);
+      if (waited) this.redraw();
+    }
+    if (this.drafts.delete(draftName(attempt.offer))) this.redraw();
+    await accepted?.();
+    return true;
+  }
+}

@@ -10,7 +10,7 @@ MAP = (1366 - 300) * 768
 
 MOUNT = """async (link) => {
   const [{mount}, {connect}, {wordsFrom}] = await Promise.all(
-    ['panel', 'socket', 'words'].map((name) => import(`/static/ui/${name}.js`)));
+    ['panel', 'net/socket', 'core/words'].map((name) => import(`/static/ui/${name}.js`)));
   const words = wordsFrom(await (await fetch('/static/lang/en.json')).json());
   const element = document.createElement('div');
   document.body.replaceChildren(element);

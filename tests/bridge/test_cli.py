@@ -65,15 +65,27 @@ def key_in(link):
     return re.search(r"key=([\w-]+)", link)[1]
 
 
+def play(transcript):
+    """Runs each command, holds it to the output that is shown, and gives the commands' names."""
+    examples = re.findall(r"^\$ turnline (.*)\n((?:[^$`].*\n)*)", transcript, re.MULTILINE)
+    for command, shown in examples:
+        printed = turnline(*shlex.split(command))
+        assert re.fullmatch(re.escape(shown).replace("…", ".+") or "(?s).+", printed), f"{command}: {printed}"
+    return {shlex.split(command)[0] for command, _ in examples}
+
+
 def test_the_manual_s_commands_print_what_it_shows(own_bridge, foundry_data):
     files = (ROOT / "docs/files.md").read_text("utf-8")
     for name, content in re.findall(r"`(\w+\.\w+)`:\n\n```\w+\n(.*?)```", files, re.DOTALL):
         Path(name).write_text(content, "utf-8")
-    examples = re.findall(r"^\$ turnline (.*)\n((?:[^$`].*\n)*)", MANUAL, re.MULTILINE)
-    assert {shlex.split(command)[0] for command, _ in examples} >= set(main.commands) - {"serve"}
-    for command, shown in examples:
-        printed = turnline(*shlex.split(command))
-        assert re.fullmatch(re.escape(shown).replace("…", ".+") or "(?s).+", printed), f"{command}: {printed}"
+    assert play(MANUAL) >= set(main.commands) - {"serve"}
+
+
+def test_the_released_manuals_commands_print_what_they_showed(own_bridge, foundry_data):
+    for name in ("party.csv", "ambush.toml", "ambush.json"):
+        shutil.copy(ROOT / "tests/released/v1/examples" / name, name)
+    played = play((ROOT / "tests/released/v2/examples/commands.txt").read_text("utf-8"))
+    assert played >= {"check", "import", "link", "keys", "recap", "export", "backup", "doctor"}
 
 
 def test_the_manual_s_script_prints_what_it_shows(shared, capsys):

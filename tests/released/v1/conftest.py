@@ -1,7 +1,7 @@
-"""Never edit this folder. It holds what programs written against release 1.0.0 rely on.
+"""What release 1.0.0's manual showed. Never change an example.
 
 When a test here fails, the product has broken a promise, so mend the product. A later release gets a
-folder of its own.
+folder for the examples that it adds.
 """
 
 import sys

@@ -13,7 +13,6 @@ from .character import IDENTITY, Character, Gear, facts_of, only, part_of, with_
 from .conditions import condition_of
 from .errors import Refusal
 from .model import Counter, Effect, Facts, Identity, Repeat, Until
-from .ruleset import rules_of
 from .scene import CLOCK, ROUND, TEMP, Scene
 
 _HEALTH = ("wounds", "stats.max_health")
@@ -23,7 +22,7 @@ _OWN_TURN = ""
 
 def portray(scene: Scene[Any], id: str) -> Facts:
     """Someone's facts as this fight has them now."""
-    one, identity, rules = scene[id], scene.cast[id], rules_of(scene)
+    one, identity, rules = scene[id], scene.cast[id], scene.rules
     gear = rules.carried_gear(scene, id)
     left_out = {*(item.stat for item in gear), *rules.fleeting_stats}
     stats = {name: value for name, value in one.stats.items() if name not in left_out}
@@ -107,14 +106,14 @@ def _give_health(scene: Scene[Any], id: str, wanted: Character) -> None:
 
 
 def _give_stat(scene: Scene[Any], id: str, name: str, value: Any) -> None:
-    if name in rules_of(scene).fleeting_stats:
+    if name in scene.rules.fleeting_stats:
         return
     if value is None or name in scene[id].stats or len(scene[id].stats) < limits.STATS:
         roster.set_stat(scene[id], name, None if value is None else scene.rules.read_stat(name, value))
 
 
 def _give_gear(scene: Scene[Any], id: str, name: str, value: Any) -> None:
-    rules_of(scene).give_gear(scene, id, name, value and msgspec.convert(value, Gear))
+    scene.rules.give_gear(scene, id, name, value and msgspec.convert(value, Gear))
 
 
 def _give_pool(scene: Scene[Any], id: str, name: str, value: Any) -> None:
@@ -129,7 +128,7 @@ def _give_condition(scene: Scene[Any], id: str, name: str, value: Any) -> None:
 
 
 def _give_counter(scene: Scene[Any], id: str, name: str, value: Any) -> None:
-    if name in (TEMP, *rules_of(scene).lasting_counters):
+    if name in (TEMP, *scene.rules.lasting_counters):
         _put(scene[id].counters, name, value)
 
 

@@ -6,7 +6,6 @@ from typing import Any
 from .dice import Chance
 from .legality import Since, check_command
 from .model import Command, Line, Viewer
-from .ruleset import rules_of
 from .scene import TEMP, Scene
 from .snapshot import Snapshot
 from .step import StepResult, open_scene, play, worded_for
@@ -86,7 +85,7 @@ def _leave_out_secrets(scene: Scene[Any], visibility: Visibility) -> None:
 
 
 def _leave_out_plans(scene: Scene[Any], visibility: Visibility) -> None:
-    leave_out = rules_of(scene).leave_out_plans
+    leave_out = scene.rules.leave_out_plans
     for id, one in scene.state.combatants.items():
         if one.seated and id not in visibility.mine:
             leave_out(scene, id)

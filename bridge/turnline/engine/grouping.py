@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from .model import Gist, Move, State, Underway
 from .offers import Offer
-from .ruleset import rules_of
 from .scene import Scene
 
 _ANSWERS = ("answer", "take_defaults", "cancel_prompt")
@@ -15,7 +14,7 @@ _ORDER_ONLY = ("end_turn", "spend", "take_turn", "hold", "step_in")
 
 def is_notable(scene: Scene[Any], offer: Offer) -> bool:
     """Whether someone does something in the story. Moving the order on has no outcome, nor has planning."""
-    action = rules_of(scene).actions.get(offer.action)
+    action = scene.rules.actions.get(offer.action)
     moves_on = offer.primary or offer.repeats or offer.gesture or offer.action in _ORDER_ONLY
     return bool(offer.actor and action and action.answers != "nothing" and not moves_on)
 

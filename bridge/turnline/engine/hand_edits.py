@@ -17,7 +17,6 @@ from .dice import Chance, Cup
 from .errors import Refusal
 from .fields import Scalar
 from .model import GM, PRONE, Combatant, Effect, Line, Token
-from .ruleset import rules_of
 from .scene import TEMP, Needed, Scene
 from .snapshot import Snapshot
 from .step import conclude
@@ -117,7 +116,7 @@ def apply(scene: Scene[Any], id: str, name: str, value: Any) -> bool:
     old = dict(one.stats)
     roster.set_stat(one, stat, value)
     if one.seated and one.stats != old:
-        rules_of(scene).stats_changed(scene, id, old)
+        scene.rules.stats_changed(scene, id, old)
     return True
 
 

@@ -6,14 +6,13 @@ from msgspec.structs import replace
 
 from .dice import Dice
 from .model import Effect, Impact
-from .ruleset import rules_of
 from .scene import Scene
 from .text import who
 
 
 def in_this_game(scene: Scene[Any], impact: Impact) -> Impact:
     """An effect may come from another game, whose check is then left out."""
-    is_known = not impact.check or any(one.value == impact.check for one in rules_of(scene).checks)
+    is_known = not impact.check or any(one.value == impact.check for one in scene.rules.checks)
     return impact if is_known else replace(impact, check="")
 
 
@@ -42,7 +41,7 @@ def _is_whole(scene: Scene[Any], id: str) -> bool:
 
 
 def _strike(scene: Scene[Any], effect: Effect, impact: Impact, struck: list[str]) -> None:
-    passed = rules_of(scene).check(scene, struck, impact.check, impact.difficulty) if impact.check else []
+    passed = scene.rules.check(scene, struck, impact.check, impact.difficulty) if impact.check else []
     sentences, amounts = [], []
     for id in struck:
         if impact.check:

@@ -11,7 +11,6 @@ from .errors import Refusal, forbidden, invalid
 from .fields import Field
 from .model import Command, Move
 from .offers import Offer
-from .ruleset import rules_of
 from .scene import Scene
 from .snapshot import Snapshot
 from .text import who
@@ -131,7 +130,7 @@ def _why_not(scene: Scene[Any], same: list[Offer], action: Action, command: Comm
             return invalid("A value is needed.", name)
     if choices := [one.args["choice"] for one in same if _same_prompt(one, command)]:
         return invalid(f"Must be one of: {', '.join(map(str, choices))}.", "choice")
-    if scene.state.status != "running" and command.action in rules_of(scene).actions:
+    if scene.state.status != "running" and command.action in scene.rules.actions:
         return Refusal("The encounter has ended." if scene.state.game else "The encounter has not started.")
     return action.closed(scene, Move(command.action, command.actor, _plain(command.args)))
 

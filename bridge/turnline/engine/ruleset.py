@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Generic, cast
+from typing import Any, Generic
 
 import msgspec
 
@@ -262,8 +262,3 @@ class Ruleset(ABC, Generic[Game]):
         with inside(*filter(None, place.split("."))):
             checked: Scalar = read_value(field, value)
         return checked
-
-
-def rules_of(scene: Scene[Game]) -> Ruleset[Game]:
-    """The whole ruleset. A scene names only the part that it calls, which avoids an import circle."""
-    return cast(Ruleset[Game], scene.rules)

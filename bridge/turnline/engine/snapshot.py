@@ -1,6 +1,5 @@
 """An encounter at one rev, with what follows from it worked out at most once. It is never changed."""
 
-import typing
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from itertools import groupby
@@ -16,7 +15,7 @@ from .lazy import lazy
 from .model import Cast, State, Viewer
 from .naming import family
 from .offers import Offer
-from .ruleset import Ruleset, rules_of
+from .ruleset import Ruleset
 from .scene import Scene
 from .track import Card, Track
 from .views.visibility import Knowledge
@@ -34,8 +33,7 @@ class Snapshot:
     @classmethod
     def of(cls, scene: Scene[Any], rev: int, cast: Cast | None = None) -> "Snapshot":
         """The scene as it stands. It must not be played on afterwards."""
-        catalog = typing.cast(Mapping[str, Ruleset[Any]], scene.catalog)
-        return cls(rules_of(scene), scene.state, scene.cast if cast is None else cast, rev, catalog)
+        return cls(scene.rules, scene.state, scene.cast if cast is None else cast, rev, scene.catalog)
 
     @lazy
     def stored(self) -> bytes:

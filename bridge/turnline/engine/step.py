@@ -36,7 +36,7 @@ from .identity import record_changes
 from .legality import Since, check_command
 from .model import GM, Command, Held, Line, Move, Recruit, State, Underway, Viewer
 from .offers import Offer
-from .ruleset import Ruleset, rules_of
+from .ruleset import Ruleset
 from .scene import EVERYONE, Needed, Scene
 from .snapshot import Snapshot
 from .text import secret, who
@@ -163,7 +163,7 @@ def _attempt(scene: Scene[Any], unit: Callable[[], bool], move: Move | None = No
     try:
         return unit()
     except (Needed, Refusal) as stop:
-        scene.state, scene.cast = rules_of(scene).decoder.decode(stored), cast
+        scene.state, scene.cast = scene.rules.decoder.decode(stored), cast
         del scene.lines[lines:], scene.ended[ended:]
         if isinstance(stop, Refusal):
             raise
@@ -193,12 +193,12 @@ def _run_on(scene: Scene[Any]) -> bool:
         prompts.follow_orders(scene)
         or impacts.play_next(scene)
         or _seat_newcomers(scene)
-        or rules_of(scene).advance(scene)
+        or scene.rules.advance(scene)
     )
 
 
 def _seat_newcomers(scene: Scene[Any]) -> bool:
-    rules = rules_of(scene)
+    rules = scene.rules
     waiting = [id for id, one in scene.state.combatants.items() if not (one.seated or one.wave or one.out)]
     ready = [id for id in waiting if not scene.missing({id: rules.needs(scene, id)})]
     for id in ready:
@@ -267,7 +267,7 @@ def _play_mob(before: Snapshot, offer: Offer, move: Move, mob: set[str], chance:
         return len(state.effects) == effects and not (state.prompts or state.due or state.status != "running")
 
     try:
-        for id in chain([move.by], rules_of(scene).hand_on(scene, left)):
+        for id in chain([move.by], scene.rules.hand_on(scene, left)):
             if acted and not is_quiet():
                 break
             _run(scene, Move(move.action, id, move.args))

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from ..action import Action, shared
 from ..offers import Offer
-from ..ruleset import rules_of
 from ..scene import Scene
 from . import counters, flow, health, prompts, roster, timing
 
@@ -30,16 +29,16 @@ _ADDED_LATER = ACTIONS.keys() - RESERVED
 
 
 def find_action(scene: Scene[Any], name: str) -> Action | None:
-    action = ACTIONS.get(name) if name in RESERVED else rules_of(scene).actions.get(name, ACTIONS.get(name))
+    action = ACTIONS.get(name) if name in RESERVED else scene.rules.actions.get(name, ACTIONS.get(name))
     # A way to begin may share its name with something that the game does later.
     if action is None or scene.state.game is None:
-        opens = any(opening.action == name for opening in rules_of(scene).openings(scene))
+        opens = any(opening.action == name for opening in scene.rules.openings(scene))
         return flow.ACTIONS["start"] if opens else action
     return action
 
 
 def offers(scene: Scene[Any]) -> list[Offer]:
-    rules = rules_of(scene)
+    rules = scene.rules
     common = [one for part in (flow, health, timing, roster, counters) for one in part.offers(scene)]
     if taken := _ADDED_LATER.intersection(rules.actions):
         common = [one for one in common if one.action not in taken]
@@ -49,10 +48,10 @@ def offers(scene: Scene[Any]) -> list[Offer]:
 def _game_offers(scene: Scene[Any]) -> list[Offer]:
     if scene.state.status != "running":
         return []
-    own = list(rules_of(scene).offers(scene))
+    own = list(scene.rules.offers(scene))
     if scene.state.held is None:
         return own
-    return [one if rules_of(scene).actions[one.action].answers == "nothing" else waiting(one) for one in own]
+    return [one if scene.rules.actions[one.action].answers == "nothing" else waiting(one) for one in own]
 
 
 def waiting(offer: Offer) -> Offer:

@@ -10,7 +10,6 @@ from ..errors import Refusal, invalid
 from ..fields import Field
 from ..model import Counter, Move
 from ..offers import SETUP_GROUP, Offer, offer
-from ..ruleset import rules_of
 from ..scene import ROUND, Scene
 from ..text import numbers, secret, who
 from ..views.model import PoolView
@@ -104,7 +103,7 @@ def _add_offer(period: str) -> Offer:
 def offers(scene: Scene[Any]) -> Iterator[Offer]:
     yield _SPEND
     # A game that counts its periods on the clock has no rounds to refill on.
-    yield _add_offer(scene.rules.period if rules_of(scene).after(scene, 1).on == ROUND else "")
+    yield _add_offer(scene.rules.period if scene.rules.after(scene, 1).on == ROUND else "")
     for id, one in scene.state.combatants.items():
         for counter in one.own_counters:
             args: dict[str, Any] = {"target": id, "counter": counter.name}

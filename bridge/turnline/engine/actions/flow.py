@@ -11,8 +11,8 @@ from ..errors import Refusal, inside
 from ..fields import Field, Scalar
 from ..model import Move
 from ..offers import Offer, offer
-from ..ruleset import COMMON_OPTIONS, Ruleset, rules_of
-from ..scene import CLOCK, ROUND, Rules, Scene
+from ..ruleset import COMMON_OPTIONS, Ruleset
+from ..scene import CLOCK, ROUND, Scene
 from ..text import clock, listing, secret
 from ..validation import read_values
 from . import timing
@@ -22,17 +22,17 @@ def start(scene: Scene[Any], move: Move) -> None:
     entering = [one for one in scene.state.combatants.values() if not one.wave and not one.out]
     if not entering:
         raise Refusal("Nobody is here to take a turn. Add a combatant first.")
-    scene.need({one.id: rules_of(scene).needs(scene, one.id) for one in entering})
+    scene.need({one.id: scene.rules.needs(scene, one.id) for one in entering})
     for one in entering:
         one.seated, one.max_follows = True, False
     scene.state.status = "running"
     scene.say("The encounter begins.")
-    scene.state.game = rules_of(scene).start(scene, move)
+    scene.state.game = scene.rules.start(scene, move)
     scene.label = "the start"
 
 
 def end(scene: Scene[Any], move: Move) -> None:
-    rules_of(scene).finish(scene, move)
+    scene.rules.finish(scene, move)
     scene.state.status, scene.state.paused = "ended", False
     scene.ended += scene.state.acting
     scene.say(f"The encounter ends at {clock(scene.state.seconds)}.", "recap")
@@ -71,7 +71,7 @@ def set_game(scene: Scene[Any], move: Move) -> None:
     scene.label = f"the change to {rules.title}"
 
 
-def _suits(rules: Rules, name: str, value: Any) -> bool:
+def _suits(rules: Ruleset[Any], name: str, value: Any) -> bool:
     try:
         rules.read_stat(name, value)
     except Refusal:
@@ -91,7 +91,7 @@ def read_options(rules: Ruleset[Any], given: Mapping[str, Any]) -> dict[str, Any
 def set_options(scene: Scene[Any], move: Move) -> None:
     changed = {name: value for name, value in move.args.items() if value != scene.option(name)}
     scene.state.options |= changed
-    rules_of(scene).check_options(scene.state.options)
+    scene.rules.check_options(scene.state.options)
     if changed:
         labels = [scene.rules.option_fields[name].label for name in changed]
         scene.say(secret(f"The GM changes the options: {listing(labels)}."), "override")
@@ -102,7 +102,7 @@ def _options_offer(scene: Scene[Any]) -> Offer:
     fields = scene.rules.option_fields
     chosen = scene.state.options.items()
     return _options_form(
-        rules_of(scene), tuple(pair for pair in chosen if pair[0] in fields and isinstance(pair[1], Scalar))
+        scene.rules, tuple(pair for pair in chosen if pair[0] in fields and isinstance(pair[1], Scalar))
     )
 
 
@@ -120,7 +120,7 @@ _REOPEN = offer("reopen", "Reopen", primary=True)
 
 def _side_down(scene: Scene[Any]) -> str:
     """Says which side has nobody left, on the track or still to come."""
-    everyone, fights = scene.state.combatants.values(), rules_of(scene).fights
+    everyone, fights = scene.state.combatants.values(), scene.rules.fights
     fallen = {one.side for one in everyone if one.out}
     fallen -= {one.side for one in everyone if fallen and not one.out and fights(scene, one.id)}
     return "The party is down" if "pc" in fallen else "The foes are down" if fallen else ""
@@ -130,14 +130,14 @@ def offers(scene: Scene[Any]) -> Iterator[Offer]:
     state = scene.state
     if state.status == "setup":
         if state.held is None:
-            yield from rules_of(scene).openings(scene)
+            yield from scene.rules.openings(scene)
         games = {state.ruleset: scene.rules.title} | {id: rules.title for id, rules in scene.catalog.items()}
         game = Field.choice("ruleset", "Game", games.items(), default=state.ruleset)
         yield offer("set_game", "Change the game", game, place="menu")
     yield _options_offer(scene)
     if state.status == "running":
         yield _RESUME if state.paused else _PAUSE
-        fields = tuple(rules_of(scene).ending(scene))
+        fields = tuple(scene.rules.ending(scene))
         end = replace(_END, place="main", detail=down) if (down := _side_down(scene)) else _END
         yield replace(end, fields=fields) if fields else end
     if state.status == "ended":

@@ -10,7 +10,7 @@ from ..errors import invalid
 from ..fields import Field
 from ..impacts import in_this_game
 from ..model import Impact
-from ..ruleset import Ruleset, rules_of
+from ..ruleset import Ruleset
 from ..scene import Scene
 
 NO_CHECK = "none"
@@ -69,6 +69,6 @@ def impact_words(scene: Scene[Any], impact: Impact | None) -> list[str]:
         return []
     words = [f"{impact.amount} {'healing' if impact.heals else 'damage'}"] if impact.amount else []
     if in_this_game(scene, impact).check:
-        label = next(one.label for one in rules_of(scene).checks if one.value == impact.check)
+        label = next(one.label for one in scene.rules.checks if one.value == impact.check)
         words.append(f"check: {label} against {impact.difficulty}")
     return words

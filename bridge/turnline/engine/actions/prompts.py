@@ -10,7 +10,6 @@ from ..errors import invalid
 from ..fields import Choice, Field
 from ..model import Answer, Move, Prompt
 from ..offers import SETUP_GROUP, Offer, offer
-from ..ruleset import rules_of
 from ..scene import Needed, Scene
 from ..text import who
 from .roster import change_identity
@@ -58,7 +57,7 @@ def answer(scene: Scene[Any], move: Move) -> None:
         chosen = next(one for one in prompt.answers if one.choice == move["choice"])
         if move.get("remember") and _remember_field(scene, prompt, chosen):
             _remember(scene, prompt, move)
-        rules_of(scene).answer(scene, prompt, move)
+        scene.rules.answer(scene, prompt, move)
 
 
 def _remember(scene: Scene[Any], prompt: Prompt, move: Move) -> None:
@@ -70,7 +69,7 @@ def _remember(scene: Scene[Any], prompt: Prompt, move: Move) -> None:
 
 def _remember_field(scene: Scene[Any], prompt: Prompt, one: Answer) -> tuple[Field, ...]:
     """The choice that makes this answer a standing order, if one can give it."""
-    labels = {order.value: order.label for order in rules_of(scene).orders}
+    labels = {order.value: order.label for order in scene.rules.orders}
     named = [*dict.fromkeys(labels[other.order] for other in prompt.answers if other.order in labels)]
     if one.order in labels and one is next(other for other in prompt.answers if other.order == one.order):
         choice = ("always", f"Always {labels[one.order]}")
@@ -148,7 +147,7 @@ def follow_orders(scene: Scene[Any]) -> bool:
 
 def prefer(scene: Scene[Any], move: Move) -> None:
     settings = {name: move[name] for name in ("away", "dice") if name in move.args}
-    orders = {order.value: move[order.value] for order in rules_of(scene).orders if order.value in move.args}
+    orders = {order.value: move[order.value] for order in scene.rules.orders if order.value in move.args}
     for id in move["targets"]:
         _set_orders(scene, id, orders, **settings)
 
@@ -198,7 +197,7 @@ def offers(scene: Scene[Any]) -> Iterator[Offer]:
         if prompt.answers or calls_off:
             shown = "main" if calls_off and index == 0 else "none"
             yield offer("cancel_prompt", "Call it off", args={"prompt": prompt.id}, place=shown)
-    yield _preferences(tuple(rules_of(scene).orders))
+    yield _preferences(tuple(scene.rules.orders))
 
 
 _NO_PROMPT = because("That prompt is not open.")

@@ -14,7 +14,6 @@ from ..identity import identity_of
 from ..model import Combatant, Identity, Move, Recruit
 from ..naming import tell_apart
 from ..offers import SETUP_GROUP, Offer, offer
-from ..ruleset import rules_of
 from ..scene import Scene
 from ..text import listing, names, plural, secret, who
 
@@ -69,7 +68,7 @@ def write_stats(scene: Scene[Any], id: str, stats: Mapping[str, Scalar | None]) 
     for name, value in stats.items():
         set_stat(scene[id], name, None if value is None else scene.rules.read_stat(name, value))
     if scene[id].seated and scene[id].stats != old:
-        rules_of(scene).stats_changed(scene, id, old)
+        scene.rules.stats_changed(scene, id, old)
     health, most = _health(scene[id])
     # A sheet that keeps no health gives 0 of 0, which takes nobody out.
     if health is not None and most and (health, most) != before:
@@ -230,7 +229,7 @@ def set_stats(scene: Scene[Any], move: Move) -> None:
         before = dict(stats_of(scene[id]))
         with inside("stats", id):
             _enter_stats(scene, id, stats)
-        if scene[id].seated and (lost := scene.missing({id: rules_of(scene).needs(scene, id)})):
+        if scene[id].seated and (lost := scene.missing({id: scene.rules.needs(scene, id)})):
             raise invalid("The order depends on it, so it cannot be left empty.", "stats", id, lost[id][0])
         changed = [
             f"{field.label if (field := scene.rules.stat_fields.get(name)) else name} {_show(value)}"

@@ -13,7 +13,7 @@ from ..errors import invalid
 from ..fields import Choice, Field
 from ..model import PRONE, Effect, Move, Repeat, Until
 from ..offers import Offer, offer
-from ..ruleset import Ruleset, rules_of
+from ..ruleset import Ruleset
 from ..scene import CLOCK, ROUND, TURN_END, TURN_START, Scene
 from ..text import clock, if_seen, plural, who
 from ..track import Card, Lane, Track
@@ -75,7 +75,7 @@ def _until(scene: Scene[Any], args: Args, kind: str, target: str | None) -> Unti
             raise invalid("Pick someone who still has turns to take.", "of")
         return scene.until_turn_starts(of) if kind == TURN_START else scene.until_turn_ends(of)
     if kind == _PERIODS:
-        return rules_of(scene).after(scene, args.get("rounds", 1))
+        return scene.rules.after(scene, args.get("rounds", 1))
     if kind == CLOCK:
         if args.get("seconds", 0) <= scene.state.seconds:
             raise invalid(f"Give a time later than now, which is {scene.state.seconds} seconds.", "seconds")
@@ -85,7 +85,7 @@ def _until(scene: Scene[Any], args: Args, kind: str, target: str | None) -> Unti
 
 def repeating(scene: Scene[Any], periods: int) -> Repeat:
     """Repeats after so many of the game's periods, whether it counts them by a signal or on the clock."""
-    first = rules_of(scene).after(scene, periods)
+    first = scene.rules.after(scene, periods)
     return Repeat(first, max(first.count - scene.state.seconds, 1) if first.on == CLOCK else periods)
 
 
@@ -217,7 +217,7 @@ def draw_events(scene: Scene[Any], track: Track) -> None:
         notes = (describe(scene, event), *filter(None, [does(scene, event)]))
         card = Card(event.id, None, event.told(event.label), "waiting", notes)
         started, moment = scene.state.game is not None, _moment(event)
-        lane = rules_of(scene).lane_for(scene, moment) if started and moment else None
+        lane = scene.rules.lane_for(scene, moment) if started and moment else None
         if lane is None:
             later.cards.append(card)
             continue
@@ -307,7 +307,7 @@ def _forms(rules: Ruleset[Any]) -> tuple[Offer, ...]:
 
 
 def offers(scene: Scene[Any]) -> Iterator[Offer]:
-    *standing, edit = _forms(rules_of(scene))
+    *standing, edit = _forms(scene.rules)
     yield from standing
     if effects := scene.state.effects:
         labels = [(e.id, f"{who(e.target)}: {e.label}" if e.target else e.label) for e in effects]

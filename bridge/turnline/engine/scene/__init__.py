@@ -1,80 +1,44 @@
-"""The part of a scene that calls no rule of play: who is there, stats, dice, the journal and the map."""
+"""The scene: everything a ruleset may read and do while one command is played.
+
+Play goes in units: one action, one answer, one call of `Ruleset.advance`. If a unit needs real dice or a
+missing stat, the scene raises `Needed`; the engine rolls that unit back, asks, and runs it again later.
+So rules are written straight through, as if every roll and stat were at hand.
+
+`Scene` lists all of its members. Each larger job is a module of functions, which the class takes as methods.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Generic, Protocol
+from typing import TYPE_CHECKING, Any, Generic
 
 from msgspec.structs import replace
 
-from .dice import Chance, Cup, Dice, Roll
-from .fields import Field, Scalar
-from .identity import is_hidden
-from .model import (
-    GM,
-    Answer,
-    Cast,
-    Combatant,
-    Counter,
-    Game,
-    Gist,
-    Line,
-    LineKind,
-    Position,
-    Prompt,
-    State,
-    Viewer,
-)
-from .text import numbers, secret, who
+from ..dice import Chance, Cup
+from ..fields import Scalar
+from ..identity import is_hidden
+from ..model import GM, Answer, Cast, Combatant, Game, Gist, Line, LineKind, Position, Prompt, State, Viewer
+from ..text import secret
+from . import effects, health, presence, rolls, turns
+from .effects import CLOCK, ROUND
+from .health import TEMP
+from .needed import Needed
+from .rolls import EVERYONE
+from .turns import TURN_END, TURN_START
 
-EVERYONE = ""
+if TYPE_CHECKING:
+    from ..ruleset import Ruleset
+
+__all__ = ["CLOCK", "EVERYONE", "ROUND", "TEMP", "TURN_END", "TURN_START", "Needed", "Scene"]
 
 
-class Needed(Exception):
-    """A unit of play cannot go on without these."""
-
+class Scene(Generic[Game]):
     def __init__(
         self,
-        rolls: Iterable[tuple[str, Dice, str]] = (),
-        stats: dict[str, list[str]] | None = None,
-        about: str = "",
-    ) -> None:
-        self.rolls = list(rolls)
-        self.about = about
-        self.stats = stats or {}
-
-
-class Rules(Protocol):
-    """The part of a `Ruleset` that describes the game, or that a scene calls."""
-
-    id: str
-    title: str
-    version: int
-    period: str
-    named_counters: tuple[Counter, ...]
-
-    @property
-    def stat_fields(self) -> dict[str, Field]: ...
-    @property
-    def stat_defaults(self) -> dict[str, Scalar]: ...
-    @property
-    def option_fields(self) -> dict[str, Field]: ...
-    def read_stat(self, name: str, value: Scalar) -> Scalar: ...
-    def needs(self, scene: Any, id: str) -> Iterable[str]: ...
-    def moment(self, scene: Any) -> str: ...
-    def join(self, scene: Any, id: str) -> None: ...
-    def leave(self, scene: Any, id: str) -> None: ...
-    def forget(self, scene: Any, id: str) -> None: ...
-    def drop(self, scene: Any, id: str) -> None: ...
-    def revive(self, scene: Any, id: str) -> None: ...
-    def soak(self, scene: Any, id: str, damage: int) -> tuple[int, str]: ...
-
-
-class SceneBase(Generic[Game]):
-    def __init__(
-        self,
-        rules: Rules,
+        rules: Ruleset[Game],
         state: State[Game],
         cast: Cast,
-        catalog: Mapping[str, Rules],
+        catalog: Mapping[str, Ruleset[Any]],
         cup: Cup | None = None,
         sender: Viewer = GM,
     ) -> None:
@@ -87,10 +51,46 @@ class SceneBase(Generic[Game]):
         self.real_dice: list[str] = []
         self.lines: list[Line] = []
         self.ended: list[str] = []
+        """Those whose turn has ended or was set aside in this step."""
         self.label = ""
         """What the Undo button calls this step. An action may improve on its offer's label."""
         self.binding = False
         """Set it when a step locks or gives away something, so that a player cannot take it back."""
+
+    begin_turn = turns.begin_turn
+    end_turn = turns.end_turn
+    suspend_turn = turns.suspend_turn
+    resume_turn = turns.resume_turn
+    end_reaction = turns.end_reaction
+    in_turn = turns.in_turn
+    until_turn_starts = turns.until_turn_starts
+    until_turn_ends = turns.until_turn_ends
+
+    add_effect = effects.add_effect
+    remove_effects = effects.remove_effects
+    expire = effects.expire
+    ends = effects.ends
+    pass_time = effects.pass_time
+    signal = effects.signal
+    set_off = effects.set_off
+    effects = effects.effects_on
+
+    hurt = health.hurt
+    heal = health.heal
+    health_after = health.health_after
+    change_health = health.change_health
+    follow_health = health.follow_health
+
+    go_unseen = presence.go_unseen
+    drop = presence.drop
+    take_out = presence.take_out
+    revive = presence.revive
+    bring_back = presence.bring_back
+    dismiss = presence.dismiss
+
+    roll = rolls.roll
+    roll_all = rolls.roll_all
+    result = rolls.result
 
     # Who is there
 
@@ -149,68 +149,11 @@ class SceneBase(Generic[Game]):
             raise Needed(stats=missing)
 
     def missing(self, wanted: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
-        lacking = {
-            id: [name for name in dict.fromkeys(names) if self.peek(id, name) is None]
-            for id, names in wanted.items()
-            if id in self
-        }
-        return {id: names for id, names in lacking.items() if names}
-
-    # Dice
-
-    def roll(self, id: str, dice: Dice, what: str, *, ask: bool = True) -> int:
-        """Rolls and logs. With `ask=False` nobody is prompted for real dice, though `rolls` still count."""
-        return self.roll_all([(id, dice, what)], ask=ask)[0]
-
-    def roll_all(
-        self,
-        wanted: Iterable[tuple[str, Dice, str]],
-        *,
-        ask: bool = True,
-        quiet: bool = False,
-        secretly: bool = False,
-        about: str = "",
-    ) -> list[int]:
-        """Makes several rolls at once, so that all who roll real dice are asked together.
-
-        `quiet` rolls are not logged at all, and those made `secretly` are logged only for the GM.
-        `about` opens the prompts for real dice, as in "Orc strikes Ana".
-        """
-        results, owed = [], []
-        for id, dice, what in wanted:
-            digital = not (ask and dice.count and self._rolls_real_dice(id))
-            if roll := self.cup.draw(id, dice, what, digital=digital):
-                results.append(roll.value)
-                if not quiet:
-                    line = self._roll_line(id, dice, roll)
-                    self.say(secret(line) if secretly else line, "roll")
-            else:
-                owed.append((id, dice, what))
-        if owed:
-            raise Needed(rolls=owed, about=about)
-        return results
-
-    def result(self, id: str, text: str, otherwise: str = "") -> str:
-        """Marks text that says how someone rolled. The table may keep the NPCs' rolls secret."""
-        if self[id].side == "npc" and self.option("secret_rolls"):
-            return secret(text, otherwise, of=id)
-        return text
-
-    def _rolls_real_dice(self, id: str) -> bool:
-        if self.cast[id].away:
-            return False
-        return self.cast[id].dice != "digital" or id in self.real_dice or EVERYONE in self.real_dice
-
-    def _roll_line(self, id: str, dice: Dice, roll: Roll) -> str:
-        facts = [f"{dice}: {' '.join(map(str, roll.faces))}" if roll.faces else str(dice)]
-        if roll.how == "tabletop":
-            facts.append("on the tabletop")
-        elif roll.how == "typed":
-            facts.append("typed in by the GM" if roll.by_gm else "typed in by the player")
-        if roll.value not in dice.possible:
-            facts.append("not a result that these dice can give")
-        detail = numbers(id, f" ({', '.join(facts)})")
-        return self.result(id, f"{who(id)} rolls {roll.what}: {dice.show(roll.value)}{detail}.")
+        missing = {}
+        for id, names in wanted.items():
+            if id in self and (lacking := [n for n in dict.fromkeys(names) if self.peek(id, n) is None]):
+                missing[id] = lacking
+        return missing
 
     # The journal and prompts
 
@@ -230,7 +173,9 @@ class SceneBase(Generic[Game]):
 
         Each sentence of `detail` is shown or withheld by itself. `amount` is negative for damage.
         """
-        sentences = tuple(filter(None, [detail] if isinstance(detail, str) else detail))
+        if isinstance(detail, str):
+            detail = [detail]
+        sentences = tuple(sentence for sentence in detail if sentence)
         self.say(title, "outcome", Gist(sentences, amount, tuple(dict.fromkeys(involved))))
         self.close_action()
 

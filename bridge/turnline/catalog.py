@@ -1,4 +1,8 @@
-"""The games that this bridge can run. One that fails to load is reported, and stops no other."""
+"""The games that this bridge can run. One that fails to load is reported, and stops no other.
+
+A table's own game, from a plug-in or a GM's file, wins over a shipped one of the same id. An encounter is not
+affected by that, because it stores a `pin` of the rules that it began with.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -18,17 +22,16 @@ from .orders.ticks import Ticks
 ENTRY_POINTS = "turnline.rulesets"
 FAMILIES: dict[str, Callable[[str], Ruleset[Any]]] = {"timeline": Ticks, "rounds": RoundRules}
 """What makes a game of a manifest's text, by the `family` that it names."""
-RELEASED = ("ticks", "splittermond", "exalted-2e", "feng-shui")
-"""The manifests of the first release, whose ids nobody else may take. The list never grows: where we ship a
-game under an id that a plug-in or a GM's file has already, theirs keeps it."""
 SHIPPED = (
     *("initiative", "dnd-5e", "pathfinder-2e", "call-of-cthulhu", "old-school", "demon-lord"),
     *("savage-worlds", "dragonbane", "lancer", "draw-steel", "popcorn", "genesys", "hero", "shadowrun-5e"),
-    *RELEASED,
+    *("ticks", "splittermond", "exalted-2e", "feng-shui"),
 )
 """The games that come with Turnline as manifests, in the order of the list of games."""
 LARGEST_MANIFEST = 100_000
 """In bytes."""
+_PLUG_IN = "plug-in"
+"""The pin of a game whose code is not ours."""
 
 
 @lru_cache(maxsize=64)
@@ -39,54 +42,59 @@ def from_manifest(text: str) -> Ruleset[Any]:
     return FAMILIES[family](text)
 
 
+def pin(rules: Ruleset[Any]) -> str:
+    """What an encounter stores so that `Catalog.restore` finds these rules again. Our own code needs none."""
+    if rules.manifest:
+        return rules.manifest
+    return "" if type(rules).__module__.startswith("turnline.") else _PLUG_IN
+
+
 class Catalog(Mapping[str, Ruleset[Any]]):
     def __init__(self, folder: Path | None = None, also: Iterable[Ruleset[Any]] = ()) -> None:
-        """`folder` is where the GM keeps manifests of their own."""
+        """`folder` is where the GM keeps manifests of their own. Those in `also` count as plug-ins."""
         self.folder = folder
         if folder:
             # It is made only so that the GM can find it.
             with suppress(OSError):
                 folder.mkdir(exist_ok=True)
-        self._installed: dict[str, Ruleset[Any]] = {}
+        self._main: dict[str, Ruleset[Any]] = {}
+        self._plug_ins: dict[str, Ruleset[Any]] = {}
         self._broken: list[str] = []
-        self._main: set[str] = set()
-        for entry in sorted(entry_points(group=ENTRY_POINTS), key=_precedence):
+        for entry in sorted(entry_points(group=ENTRY_POINTS), key=lambda entry: entry.name != FIRST):
             try:
-                rules = entry.load()()
-                if not isinstance(rules, Ruleset):
-                    raise TypeError(f"{entry.value} is not a Ruleset")
-                if rules.id in self._installed or rules.id in RELEASED:
-                    raise ValueError(f"another game has the id “{rules.id}”")
-                self._installed[rules.id] = rules
-                if entry.value.startswith("turnline."):
-                    self._main.add(rules.id)
+                self._install(entry)
             except Exception as error:
                 self._broken.append(f"The ruleset “{entry.name}” could not be loaded: {error!r}")
-        self._installed |= {rules.id: rules for rules in also}
-        free = (id for id in SHIPPED if id not in self._installed)
-        ours = MANIFESTS / "rulesets"
-        self._shipped = {id: from_manifest((ours / f"{id}.toml").read_text("utf-8")) for id in free}
-        self._installed |= self._shipped
+        self._plug_ins |= {rules.id: rules for rules in also}
+        self._shipped = self._main | {
+            id: from_manifest((MANIFESTS / "rulesets" / f"{id}.toml").read_text("utf-8")) for id in SHIPPED
+        }
         self.refresh()
+
+    def _install(self, entry: EntryPoint) -> None:
+        rules = entry.load()()
+        if not isinstance(rules, Ruleset):
+            raise TypeError(f"{entry.value} is not a Ruleset")
+        games = self._main if entry.value.startswith("turnline.") else self._plug_ins
+        if rules.id in games:
+            raise ValueError(f"another game has the id “{rules.id}”")
+        games[rules.id] = rules
 
     def refresh(self) -> None:
         """Looks again at the GM's folder. A manifest is parsed only when its text is new."""
-        games, problems = dict(self._installed), list(self._broken)
-        yielding = self._shipped.keys() - RELEASED
+        own, problems = dict(self._plug_ins), list(self._broken)
         for path in sorted(self.folder.glob("*.[tT][oO][mM][lL]")) if self.folder else ():
             try:
                 rules = from_manifest(_read(path))
-                if rules.id in yielding:
-                    yielding.remove(rules.id)
-                    del games[rules.id]
-                if rules.id in games:
+                if rules.id in own:
                     raise invalid(
                         f"Another game is called “{rules.id}”. Give this one an id of its own.", "id"
                     )
-                games[rules.id] = rules
+                own[rules.id] = rules
             except Refusal as refusal:
                 problems.append(f"{path.name}: {refusal.message}")
-        self._games, self.problems = games, problems
+        self._ours = {id: rules for id, rules in self._shipped.items() if id not in own}
+        self._games, self.problems = self._ours | own, problems
 
     def find(self, id: str) -> Ruleset[Any]:
         self.refresh()
@@ -96,24 +104,23 @@ class Catalog(Mapping[str, Ruleset[Any]]):
 
     def group_of(self, id: str) -> str:
         """The heading that a game stands under in the list of games."""
-        if id in self._main:
-            return "Main games"
-        return self._games[id].game_group if self.is_ours(id) else "Your own"
+        if not self.is_ours(id):
+            return "Your own"
+        return "Main games" if id in self._main else self._games[id].game_group
 
     def is_ours(self, id: str) -> bool:
         """Whether that id stands for the game that comes with Turnline."""
-        return id in self._main or (id in self._shipped and self._games[id] is self._shipped[id])
+        return id in self._ours
 
-    def restore(self, id: str, manifest: str) -> Ruleset[Any] | None:
+    def restore(self, id: str, pinned: str) -> Ruleset[Any] | None:
         """The rules that a stored encounter began with, or None if they are no longer installed."""
-        installed = self._installed.get(id)
-        if not manifest and id in self._shipped and id not in RELEASED:
-            # It was played under a plug-in of this id, which has been removed.
-            return None
-        if not manifest or (installed and not installed.manifest):
-            return installed
+        if pinned == _PLUG_IN:
+            return self._plug_ins.get(id)
+        if not pinned:
+            # Formats 1 and 2 pinned only manifests, and no plug-in could then replace a main game.
+            return self._main.get(id) or self._plug_ins.get(id)
         try:
-            rules = from_manifest(manifest)
+            rules = from_manifest(pinned)
         except Refusal:
             return None
         return rules if rules.id == id else None
@@ -126,11 +133,6 @@ class Catalog(Mapping[str, Ruleset[Any]]):
 
     def __len__(self) -> int:
         return len(self._games)
-
-
-def _precedence(entry: EntryPoint) -> tuple[bool, bool]:
-    """Ours come first, so that a plug-in cannot take an id that saved encounters rely on."""
-    return not entry.value.startswith("turnline."), entry.name != FIRST
 
 
 def _read(path: Path) -> str:

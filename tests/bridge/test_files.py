@@ -122,7 +122,7 @@ def test_the_game_comes_from_the_file_then_the_caller_then_the_columns():
     assert read(TOML, ruleset="apex")["ruleset"] == "home-defiant"
     assert read(ROSTER, ruleset="apex")["ruleset"] == "apex"
     assert read("Name,Focus,Martial\nBo,1,2", ruleset=None)["ruleset"] == "home-defiant"
-    assert read("Name,Dex\nBo,1", ruleset=None)["ruleset"] == "home-defiant"
+    assert "do not tell which game" in fault("Name,Dex\nBo,1", ruleset=None)
     assert "do not tell which game" in fault("Name,HP\nBo,3", ruleset=None)
 
 

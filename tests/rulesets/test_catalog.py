@@ -7,6 +7,7 @@ import pytest
 
 from turnline.catalog import ENTRY_POINTS, Catalog
 from turnline.rulesets.fluid import Fluid
+from turnline.testing import Table, combatant
 
 TICK_GAMES = ["ticks", "splittermond", "exalted-2e", "feng-shui"]
 MANIFEST = 'id = "{}"\ntitle = "{}"\n[opening]\nplace = "rank"\ndice = "d6"\n'
@@ -16,7 +17,7 @@ class Novel(Fluid):
     id = "novel"
 
 
-class SecondApex(Fluid):
+class OwnApex(Fluid):
     id = "apex"
 
 
@@ -24,7 +25,7 @@ class OwnHero(Fluid):
     id = "hero"
 
 
-class SecondTicks(Fluid):
+class OwnTicks(Fluid):
     id = "ticks"
 
 
@@ -50,26 +51,24 @@ def test_a_folder_that_cannot_be_made_costs_no_game(tmp_path):
     assert list(Catalog(tmp_path / "rulesets")) == list(Catalog())
 
 
-def test_our_games_come_first_then_plugins_tick_games_and_the_gms_own(tmp_path, install):
+def test_our_games_come_first_then_plugins_and_the_gms_files(tmp_path, install):
     install(Novel)
     (tmp_path / "a.toml").write_text(MANIFEST.format("duel", "Duel"))
     first, *rest = Catalog(tmp_path)
     assert (first, sorted(rest[:3])) == ("home-defiant", ["apex", "echelon", "fluid"])
-    assert (rest[3:6], rest[-5:]) == (["novel", "initiative", "dnd-5e"], [*TICK_GAMES, "duel"])
+    assert (rest[3:5], rest[-6:]) == (["initiative", "dnd-5e"], [*TICK_GAMES, "novel", "duel"])
 
 
-@pytest.mark.parametrize("rules", [SecondApex, SecondTicks])
-def test_a_plugin_cannot_take_one_of_our_ids(install, rules):
+@pytest.mark.parametrize("rules", [OwnApex, OwnHero, OwnTicks])
+def test_a_plugin_wins_over_a_shipped_game(install, rules):
     install(rules)
     catalog = Catalog()
-    assert not isinstance(catalog[rules.id], rules)
-    assert catalog.problems == [
-        f"The ruleset “plugin” could not be loaded: ValueError('another game has the id “{rules.id}”')"
-    ]
+    assert (type(catalog[rules.id]), catalog.group_of(rules.id), catalog.problems) == (rules, "Your own", [])
 
 
-@pytest.mark.parametrize(("id", "title"), [("apex", "Apex"), ("ticks", "Ticks"), ("duel", "First")])
-def test_a_manifest_with_a_taken_id_is_reported_and_replaces_nothing(tmp_path, id, title):
+@pytest.mark.parametrize(("id", "title"), [("novel", Novel.title), ("duel", "First")])
+def test_a_file_cannot_replace_another_game_of_the_tables_own(tmp_path, install, id, title):
+    install(Novel)
     (tmp_path / "a.toml").write_text(MANIFEST.format("duel", "First"))
     (tmp_path / "b.toml").write_text(MANIFEST.format(id, "Second"))
     catalog = Catalog(tmp_path)
@@ -84,32 +83,43 @@ def test_a_manifest_of_an_unknown_family_is_reported(tmp_path, family):
     assert problem.startswith("a.toml: family: Must be one of: timeline")
 
 
-def test_a_plugin_keeps_an_id_that_we_came_to_ship_later(install):
-    install(OwnHero)
-    catalog = Catalog()
-    assert (type(catalog["hero"]), type(catalog.restore("hero", "")), catalog.problems) == (
-        OwnHero,
-        OwnHero,
-        [],
-    )
+def prepared(id, catalog):
+    return Table(id, combatant("ana"), catalog=catalog)
 
 
-def test_the_fights_of_a_removed_plugin_are_not_played_by_our_game_of_that_id():
+def reopened(table, catalog):
+    table.catalog = catalog
+    table.restart()
+    return table.encounter.snapshot.rules
+
+
+@pytest.mark.parametrize("rules", [OwnApex, OwnHero, OwnTicks])
+def test_a_fight_keeps_its_rules_when_a_plugin_of_that_id_comes_or_goes(install, rules):
+    without = Catalog()
+    install(rules)
+    ours, theirs = prepared(rules.id, without), prepared(rules.id, Catalog())
+    assert type(reopened(ours, Catalog())) is type(without[rules.id])
+    assert type(reopened(theirs, Catalog())) is rules
+    assert "not installed" in reopened(theirs, without).notice
+
+
+def test_a_fight_without_a_pin_is_a_main_games_or_else_a_plugins(install):
     assert Catalog().restore("hero", "") is None
+    install(OwnHero)
+    assert type(Catalog().restore("hero", "")) is OwnHero
+    install(OwnApex)
+    assert Catalog().restore("apex", "").title == "Apex"
 
 
-def test_a_gms_file_keeps_an_id_that_we_came_to_ship_later(tmp_path):
-    (tmp_path / "a.toml").write_text(MANIFEST.format("dnd-5e", "Our own"))
+@pytest.mark.parametrize(("id", "title"), [("apex", "Apex"), ("dnd-5e", "D&D 5e"), ("ticks", "Ticks")])
+def test_a_gms_file_wins_over_a_shipped_game_and_its_fights_outlast_it(tmp_path, id, title):
+    (tmp_path / "a.toml").write_text(MANIFEST.format(id, "Our own"))
     catalog = Catalog(tmp_path)
-    assert (catalog["dnd-5e"].title, catalog.group_of("dnd-5e"), catalog.problems) == (
-        "Our own",
-        "Your own",
-        [],
-    )
-    assert not catalog.is_ours("dnd-5e")
+    assert (catalog[id].title, catalog.group_of(id), catalog.problems) == ("Our own", "Your own", [])
+    table = prepared(id, catalog)
     (tmp_path / "a.toml").unlink()
-    assert catalog.find("dnd-5e").title == "D&D 5e"
-    assert catalog.restore("dnd-5e", MANIFEST.format("dnd-5e", "Our own")).title == "Our own"
+    assert catalog.find(id).title == title
+    assert reopened(table, catalog).title == "Our own"
 
 
 def test_the_games_are_grouped_with_the_four_main_ones_first():

@@ -4,10 +4,11 @@ import pytest
 
 from rulesets.round_play import cards, left, may_go, npc, offered, pc, play, scores, started, totals
 from turnline.bundled import samples
-from turnline.catalog import RELEASED, SHIPPED
+from turnline.catalog import Catalog
+from turnline.orders.rounds import RoundRules
 from turnline.testing import Table, check_conformance
 
-GAMES = [id for id in SHIPPED if id not in RELEASED]
+GAMES = [id for id, rules in Catalog().items() if isinstance(rules, RoundRules)]
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -137,7 +137,6 @@ def test_the_sample_is_ready_to_start():
         (BY_VALUE + "[timeline]\ncaps = 6", "timeline.caps: Unknown field."),
         (BY_VALUE + '[actions.run]\nlabel = "Run"\ncost = 2.5', "actions.run.cost: Not a valid integer."),
         (BY_VALUE + '[actions.run]\nlabel = "\\u0001"', "actions.run.label: Must be one line"),
-        (BY_VALUE.replace('"ours"', '"ticks"'), "id: Another game is called “ticks”."),
     ],
 )
 def test_a_wrong_manifest_gets_its_file_key_and_cause(tmp_path, text, problem):

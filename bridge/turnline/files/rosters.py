@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from ..catalog import RELEASED, SHIPPED, Catalog
+from ..catalog import Catalog
 from ..engine import limits
 from ..engine.errors import Refusal, invalid
 from ..engine.fields import Field
@@ -46,8 +46,6 @@ def only_game(table: Table, catalog: Catalog) -> Ruleset[Any]:
     indexes = {id: names.index(rules.stat_fields.values()) for id, rules in catalog.items()}
     explained = {id: sum(title in known for title in titles) for id, known in indexes.items()}
     best = [id for id, count in explained.items() if count == max(explained.values())]
-    # A file that told its game before more games were shipped still tells it.
-    best = [id for id in best if id in RELEASED or id not in SHIPPED] or best
     if len(best) != 1:
         raise invalid(
             f"The columns do not tell which game this is. Name one: {', '.join(catalog)}.", "ruleset"

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from ..catalog import Catalog
+from ..catalog import Catalog, pin
 from ..engine.errors import Refusal
 from ..engine.model import Cast
 from ..engine.ruleset import Ruleset
@@ -53,7 +53,7 @@ def summarised(record: Record, snapshot: Snapshot) -> Record:
     state, rules = snapshot.state, snapshot.rules
     begins = record.status == "setup" != state.status
     reopens = (record.status, state.status) == ("ended", "running")
-    pinned = {rules.id: rules.manifest} if rules.manifest else {}
+    pinned = {} if isinstance(rules, Uninstalled) else {rules.id: pin(rules)}
     return replace(
         record,
         ruleset=state.ruleset,

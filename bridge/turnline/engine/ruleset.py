@@ -65,6 +65,8 @@ class Ruleset(ABC, Generic[Game]):
     """A msgspec struct. It is stored after every command."""
     version: int = 1
     """Raise it when `state` changes shape, and add the step to `upgrade`."""
+    former_defaults: Mapping[int, Mapping[str, Any]] = {}
+    """For an older `version`, the options' defaults that the next version changed. Its saves keep them."""
     layout: Layout = "lanes"
     period: str = "round"
     """What the game counts durations in."""
@@ -225,7 +227,7 @@ class Ruleset(ABC, Generic[Game]):
 
     def upgrade(self, game: dict[str, Any], version: int) -> dict[str, Any]:
         """Turns a stored state of `version`, as plain JSON values, into one of the next version."""
-        raise NotImplementedError
+        return game
 
     # The rest is derived, and not for overriding.
 

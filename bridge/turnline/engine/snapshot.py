@@ -109,5 +109,7 @@ def read_state(rules: Ruleset[Any], stored: bytes) -> State[Any]:
     while plain["version"] < rules.version:
         if plain.get("game") is not None:
             plain["game"] = rules.upgrade(plain["game"], plain["version"])
+        # A state omits the options that were left at their defaults.
+        plain["options"] = {**rules.former_defaults.get(plain["version"], {}), **plain.get("options", {})}
         plain["version"] += 1
     return rules.decoder.decode(msgspec.json.encode(plain))

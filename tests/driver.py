@@ -132,10 +132,11 @@ class Socket:
 class Fight:
     """One encounter, at a table of its own unless one is named."""
 
-    def __init__(self, bridge, ruleset, *combatants, table=None, name="Trial", options=None):
+    def __init__(self, bridge, ruleset, *combatants, table=None, name="Trial", options=None, preset=None):
         self.bridge, self.table = bridge, table or f"t{uuid.uuid4().hex[:8]}"
         document = {"name": name, "ruleset": ruleset, "table": self.table, "options": options or {}}
-        self.id = bridge.ask("POST", "/api/encounters", document | {"combatants": list(combatants)})["id"]
+        document |= {"preset": preset or "", "combatants": list(combatants)}
+        self.id = bridge.ask("POST", "/api/encounters", document)["id"]
 
     @classmethod
     def existing(cls, bridge, table, id):

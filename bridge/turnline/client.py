@@ -55,6 +55,7 @@ class Game(Struct):
     stats: list[Field]
     options: list[Field]
     presets: list[Preset] = []
+    suggested_preset: str = ""
 
 
 class Listing(Struct):
@@ -231,10 +232,6 @@ class Client:
         return self._ask(View, "GET", _path(encounter, f"/history/{rev}"))
 
     # Files
-
-    def read_file(self, data: bytes, name: str = "", ruleset: str | None = None) -> Document:
-        """A roster or an encounter file as the bridge understands it. Nothing is stored."""
-        return self._ask(Document, "POST", "/api/files", data, name=name, ruleset=ruleset)
 
     def document(self, encounter: str) -> Document:
         return self._ask(Document, "GET", _path(encounter, "/document"))

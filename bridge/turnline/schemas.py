@@ -84,6 +84,7 @@ class Document(msgspec.Struct, omit_defaults=True):
     options: dict[str, Any] = {}
     combatants: list[Recruit] = []
     party: bool = False
+    preset: str = ""
 
 
 class DocumentSchema(Schema):
@@ -91,6 +92,7 @@ class DocumentSchema(Schema):
     name = Text(empty=True)
     table = Text()
     source = Text(limits.TEXT, empty=True)
+    preset = Text(empty=True)
     options = fields.Dict()
     combatants = several(fields.Nested(CombatantSchema), limits.COMBATANTS)
     party = Flag()

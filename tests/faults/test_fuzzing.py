@@ -130,7 +130,9 @@ def plausible(view, chance):
 def sample_fight(bridge, game, chance, steps):
     """A game's sample, started and played on for some steps."""
     sample = SAMPLES[game]
-    fight = Fight(bridge, game, *sample["combatants"], options=sample.get("options"))
+    fight = Fight(
+        bridge, game, *sample["combatants"], options=sample.get("options"), preset=sample.get("preset")
+    )
     peer = seated(fight)
     while peer.view["rev"] < steps:
         view = fight.view()

@@ -17,7 +17,7 @@ def party(**options):
 def test_quick_is_first_and_the_samples_and_the_other_preset_undoes_it():
     quick, book = HomeDefiant.presets
     assert (quick.id, quick.options.keys()) == ("quick", book.options.keys())
-    assert quick.options.items() <= samples()[0]["options"].items()
+    assert samples()[0]["preset"] == "quick"
 
 
 @pytest.mark.parametrize("action", ACTIONS)

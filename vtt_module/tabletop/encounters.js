@@ -15,15 +15,13 @@ export function findBySource(listed, source, preferred) {
 }
 
 /**
- * Creates an empty encounter, which the tabletop's tokens will fill. It starts with the game's first preset,
- * unless the table has defaults of its own, which the bridge applies. Its PCs are the table's characters.
+ * Creates an empty encounter, which the tabletop's tokens will fill. Its PCs are the table's characters.
  * @param {BridgeApi} api @param {{name: string, ruleset: string, source: string}} encounter
  */
 export async function createForSource(api, encounter) {
-  const [{ games }, defaults] = await Promise.all([api.games(), api.library("options")]);
-  const preset = games.find(({ id }) => id === encounter.ruleset)?.presets[0];
-  const options = encounter.ruleset in defaults ? {} : preset?.options;
-  return api.createEncounter({ ...encounter, options, party: true, combatants: [] });
+  const { games } = await api.games();
+  const preset = games.find(({ id }) => id === encounter.ruleset)?.suggested_preset;
+  return api.createEncounter({ ...encounter, preset, party: true, combatants: [] });
 }
 
 /** Turns a tabletop's name for a map into one that the bridge accepts. @param {string} name */

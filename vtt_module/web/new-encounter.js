@@ -7,21 +7,19 @@ import { GameList } from "../ui/prep/game-list.js";
 import { recruitOf, sameName } from "../ui/prep/party-tab.js";
 import { RosterReader } from "../ui/prep/roster-import.js";
 
-/** @import { Character, Preset, RosterEntry } from "../ui/net/bridge-api.js" */
+/** @import { Character, EncounterDocument, Preset, RosterEntry } from "../ui/net/bridge-api.js" */
 /** @import { EncountersPage } from "./encounters.js" */
 
 export class NewEncounter {
   game = "";
-  /** It is empty until the GM chooses, and then the first way to play is taken. */
-  preset = "";
+  /** @type {string | null} It is null until the GM chooses, and empty for the table's own options. */
+  preset = null;
   /** @type {Character[]} */
   characters = [];
   /** @type {Map<string, boolean>} It holds the ticks that the GM has changed. */
   ticks = new Map();
   /** @type {Record<string, {combatants: RosterEntry[]}>} */
   parties = {};
-  /** @type {Record<string, any>} These are the table's default options, by game. */
-  defaults = {};
   #games;
 
   /** @param {EncountersPage} page */
@@ -33,8 +31,7 @@ export class NewEncounter {
 
   async load() {
     const { api } = this.page;
-    const asked = /** @type {const} */ ([api.characters(), api.library("party"), api.library("options")]);
-    [this.characters, this.parties, this.defaults] = await Promise.all(asked);
+    [this.characters, this.parties] = await Promise.all([api.characters(), api.library("party")]);
   }
 
   get chosen() {
@@ -45,29 +42,29 @@ export class NewEncounter {
     return this.characters.filter(({ id, benched }) => this.ticks.get(id) ?? !benched);
   }
 
-  /** @returns {Preset[]} The table's own defaults come first. The bridge lays them under any options. */
+  /** @returns {Preset[]} The bridge suggests no preset to a table that has saved its own options. */
   get ways() {
-    const own = { id: "table", title: t("New.Own"), summary: t("New.OwnHelp"), options: {} };
-    return [...(this.defaults[this.game] ? [own] : []), ...(this.chosen?.presets ?? [])];
+    const { presets = [], suggested_preset } = this.chosen ?? {};
+    const own = { id: "", title: t("New.Own"), summary: t("New.OwnHelp"), options: {} };
+    return suggested_preset ? presets : [own, ...presets];
   }
 
-  get way() {
-    return this.ways.find(({ id }) => id === this.preset) ?? this.ways[0];
+  /** A file may name another game than the form shows. @param {string} game */
+  presetFor(game) {
+    if (game === this.game && this.preset !== null) return this.preset;
+    return this.page.games.find(({ id }) => id === game)?.suggested_preset;
   }
 
   /** @param {{name: string}} values */
   async create({ name }) {
     const { reader, game } = this;
+    /** @type {EncounterDocument | null | undefined} */
     const read = reader.source
       ? await reader.finished()
       : { ruleset: game, combatants: this.members.map(recruitOf) };
     if (!read) return;
-    // A file that names its own game or options has the last word.
-    const options = {
-      ...(read.ruleset === game ? this.way?.options : {}),
-      ...("options" in read ? read.options : {}),
-    };
-    await this.page.createAndOpen({ ...read, ...(name.trim() ? { name } : {}), options, party: true });
+    const preset = read.preset ?? this.presetFor(read.ruleset);
+    await this.page.createAndOpen({ ...read, ...(name.trim() ? { name } : {}), preset, party: true });
   }
 
   draw() {
@@ -112,7 +109,7 @@ export class NewEncounter {
           type: "radio",
           name: "game",
           checked: id === this.game,
-          onchange: () => this.set({ game: id, preset: "" }),
+          onchange: () => this.set({ game: id, preset: null }),
         }),
         h("span", null, h("strong", null, title), h("span.tl-sr-only", null, summary)),
       );
@@ -135,7 +132,7 @@ export class NewEncounter {
         h("input.tl-tick", {
           type: "radio",
           name: "preset",
-          checked: id === this.way.id,
+          checked: id === this.presetFor(this.game),
           onchange: () => this.set({ preset: id }),
         }),
         h("span", null, h("strong", null, title), h("span.tl-help", null, summary)),

@@ -11,6 +11,7 @@ import msgspec
 from ..catalog import Catalog, from_manifest
 from ..engine.errors import Refusal, invalid
 from ..engine.model import Recruit
+from ..engine.presets import find_preset
 from ..engine.ruleset import Ruleset
 from ..engine.text import plural
 from ..files.decoding import decode
@@ -72,6 +73,8 @@ def _explicit_defaults(one: dict[str, Any]) -> dict[str, Any]:
 def _show(document: Document, rules: Ruleset[Any]) -> None:
     everyone = document.combatants
     click.echo(f"{document.name or 'Encounter'}: {rules.title}, {plural(len(everyone), 'combatant')}")
+    if document.preset:
+        click.echo(f"Preset: {find_preset(rules, document.preset).title}")
     for name, value in document.options.items():
         click.echo(f"{rules.option_fields[name].label}: {_word(value)}")
     rows = [_cells(one) for one in everyone]

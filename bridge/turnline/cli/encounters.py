@@ -51,16 +51,25 @@ def list_encounters(target: Target, everything: bool) -> None:
 @click.argument("file", type=click.Path(path_type=Path, allow_dash=True))
 @ruleset_option
 @click.option("--name", help="The encounter's name, if not the file's.")
+@click.option("--preset", help="The id of the game's preset to play by, if not the file's.")
 @click.option("--into", metavar="ENCOUNTER", help="Add the combatants to this encounter instead.")
 @with_choices
 @with_target
 def import_file(
-    target: Target, file: Path, ruleset: str | None, name: str | None, into: str | None, look: Look
+    target: Target,
+    file: Path,
+    ruleset: str | None,
+    name: str | None,
+    preset: str | None,
+    into: str | None,
+    look: Look,
 ) -> None:
     """Bring in a roster, an encounter file or an export."""
     from ..client import Unreachable
     from ..files.reading import is_export
 
+    if into and preset:
+        raise invalid("An encounter keeps its own options, so leave out --preset or --into.")
     client, content = target.client(), read_file(file)
     id = _find(client, into) if into else None
 
@@ -70,14 +79,15 @@ def import_file(
 
     try:
         if is_export(content):
-            if into or name:
+            if into or name or preset:
                 raise invalid(
-                    "An export comes in whole and under its own name, so leave out --into and --name."
+                    "An export comes in whole and as it is, so leave out --into, --name and --preset."
                 )
             id = client.import_export(content)
         elif not id:
             document = accepted(file, look(preview))
             document.name = name or document.name or printable(file.stem.strip("-"))[:100]
+            document.preset = preset or document.preset
             document.table = target.table or document.table
             id = client.create(document)
         elif roster := accepted(file, look(preview)).combatants:

@@ -14,6 +14,7 @@ from ..engine.actions import roster
 from ..engine.dice import Chance, Cup
 from ..engine.errors import Refusal
 from ..engine.model import Recruit
+from ..engine.presets import starting_options
 from ..engine.scene import Scene
 from ..engine.snapshot import Snapshot
 from ..engine.validation import load, printable
@@ -126,7 +127,9 @@ def _try_out(document: Document, catalog: Catalog, into: Snapshot | None) -> Non
     """Enlists everyone on a copy, so that what passes can be imported, under the names that they get."""
     keys = (f"\0{number}" for number in itertools.count())
     chance = Chance(None, lambda: next(keys))
-    start = into or step.create(catalog[document.ruleset], document.options, [], catalog, chance)
+    rules = catalog[document.ruleset]
+    options = starting_options(rules, {}, document.preset, document.options)
+    start = into or step.create(rules, options, [], catalog, chance)
     scene: Scene[Any] = Scene(
         start.rules, start.rules.decoder.decode(start.stored), start.cast, catalog, Cup(chance, {})
     )

@@ -18,7 +18,7 @@ from .previews import Doubt
 from .values import understand
 
 _TOP = names.index(
-    [Field(name, "text", name) for name in ("name", "table", "source")],
+    [Field(name, "text", name) for name in ("name", "table", "source", "preset")],
     [Field("ruleset", "text", "game"), Field("combatants", "data", "combatant")],
     [Field(name, "data", "") for name in DOCUMENT.fields],
 )
@@ -58,6 +58,8 @@ class _Reader:
         if not isinstance(game, str):
             raise invalid(f"Name the game. There are: {', '.join(catalog)}.", "ruleset")
         rules = names.game(game, catalog)
+        if isinstance(preset := heading.get("preset"), str):
+            heading["preset"] = _preset_id(preset, rules)
         if isinstance(options := heading.get("options"), dict):
             heading["options"] = _fields(options, names.index(rules.option_fields.values()), ("options",))
         combatants = heading.pop("combatants", [])
@@ -116,6 +118,12 @@ class _Reader:
             if name not in self.unknown and len(self.unknown) < 10:
                 self.unknown[name] = Doubt(self.locate(invalid(f"Unknown field. {fate}", *place)))
         return unknown
+
+
+def _preset_id(written: str, rules: Ruleset[Any]) -> str:
+    """A file may name a preset by its title. An unknown name is left as it is, to be refused later."""
+    alike = [one.id for one in rules.presets if key(written) in (key(one.id), key(one.title))]
+    return alike[0] if len(alike) == 1 else written
 
 
 def _fields(

@@ -35,9 +35,10 @@ from ..store.encounters import Cursor, Entry, Record
 from . import history, journal
 from .access import not_found
 from .handing import exchange
+from .options import after_change_of_game
 from .pacing import pacer
 from .party import Party
-from .records import read_snapshot, summarised, with_defaults
+from .records import read_snapshot, summarised
 from .taking import linked, take
 from .uninstalled import Uninstalled
 from .view_json import OutgoingView
@@ -93,7 +94,7 @@ class Encounter:
                 return
         played, stepped = self._play(command, sender, entry)
         if stepped.snapshot.rules.id != self.snapshot.rules.id:
-            stepped.snapshot = with_defaults(self._store, self.record, stepped.snapshot)
+            stepped.snapshot = after_change_of_game(self._store, self.record, stepped.snapshot)
         _describe(entry, stepped)
         if stepped.rolled:
             entry.rolled = Command(played.action, played.actor, played.args, force=played.force)

@@ -15,6 +15,7 @@ from ..engine.actions import flow, roster
 from ..engine.dice import Chance
 from ..engine.errors import Refusal, invalid
 from ..engine.model import Cast
+from ..engine.presets import starting_options
 from ..engine.snapshot import Snapshot
 from ..engine.validation import load
 from ..schemas import OPTIONS, ROSTER, Document
@@ -24,9 +25,10 @@ from ..store.encounters import Cursor, Entry, Record
 from .access import Access, Caller, not_found
 from .encounter import Encounter
 from .handing import exchange
+from .options import saved_options
 from .pacing import give_way, pacer
 from .party import Party
-from .records import summarised, table_defaults
+from .records import summarised
 from .taking import linked
 
 log = logging.getLogger("turnline")
@@ -122,7 +124,8 @@ class Service:
         caller.require_gm()
         table = caller.at(document.table).table
         rules = self.catalog.find(document.ruleset)
-        options = table_defaults(self.store, table, rules) | document.options
+        saved = saved_options(self.store, table, rules.id)
+        options = starting_options(rules, saved, document.preset, document.options)
         first = step.create(rules, options, document.combatants, self.catalog, self.chance)
         known = self.party.characters(table)
         for number, one in enumerate(document.combatants):

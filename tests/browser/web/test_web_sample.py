@@ -17,7 +17,13 @@ def sample(tmp_path):
     """Its dice are seeded, so that every run is the same fight."""
     bridge = Bridge(tmp_path, command=[sys.executable, ROOT / "tests/secrecy/seeded_bridge.py"]).start()
     document = bridge.ask("GET", "/api/samples")["samples"][0]
-    yield Fight(bridge, document["ruleset"], *document["combatants"], options=document["options"])
+    yield Fight(
+        bridge,
+        document["ruleset"],
+        *document["combatants"],
+        options=document["options"],
+        preset=document["preset"],
+    )
     bridge.kill()
 
 

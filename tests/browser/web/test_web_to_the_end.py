@@ -8,7 +8,9 @@ from turnline.bundled import samples
 
 def sample(bridge, game):
     document = next(one for one in samples() if one["ruleset"] == game)
-    return Fight(bridge, game, *document["combatants"], options=document.get("options"))
+    return Fight(
+        bridge, game, *document["combatants"], options=document.get("options"), preset=document.get("preset")
+    )
 
 
 def type_health(gm, id, text):

@@ -15,13 +15,13 @@ import { authorization, request } from "./http.js";
  *   Me
  * @typedef {{id: string, title: string, summary: string, group: string,
  *   systems: Record<string, Record<string, string>>, takes_initiative: boolean, stats: Field[],
- *   fleeting_stats: string[], orders: Choice[], presets: Preset[]}} Game
+ *   fleeting_stats: string[], orders: Choice[], presets: Preset[], suggested_preset: string}} Game
  * @typedef {{id: string, name: string, ruleset: string, game: string, status: string, source: string,
  *   archived: boolean, combatants: number, updated: number, shown: boolean, rehearsal: boolean}}
  *   EncounterSummary
  * @typedef {{name: string, side?: string, stats?: Record<string, unknown>, [field: string]: any}} RosterEntry
  * @typedef {{name?: string, ruleset: string, combatants: RosterEntry[], table?: string, source?: string,
- *   options?: Record<string, unknown>, party?: boolean}} EncounterDocument
+ *   preset?: string, options?: Record<string, unknown>, party?: boolean}} EncounterDocument
  * @typedef {{id: string, title: string, summary: string, options: Record<string, unknown>}} Preset
  * @typedef {{id: string, name: string, health: number | null, fight?: string, game?: string, owners?: string[],
  *   portrait?: string, notes?: string, dice?: string, orders?: Record<string, string>, benched?: boolean,

@@ -8,6 +8,7 @@ from ... import schemas
 from ...bundled import samples
 from ...engine.errors import forbidden
 from ...service.access import OWNER
+from ...service.options import suggested_preset
 from .common import (
     bridge,
     find_caller,
@@ -50,6 +51,7 @@ def games() -> Response:
             "options": list(rules.option_fields.values()),
             "orders": rules.orders,
             "presets": rules.presets,
+            "suggested_preset": suggested_preset(service().store, caller.table, rules),
         }
         for rules in catalog.values()
     ]

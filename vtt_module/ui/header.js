@@ -134,8 +134,8 @@ export function banners(state) {
     { onclick: () => backToNow(state) },
     t(view.past ? "History.Back" : "ViewAs.Back"),
   );
-  const user = state.host.users?.().find(({ id }) => id === state.as)?.name ?? state.as;
-  const canRewind = state.as === GM && state.live?.offers.some(({ action }) => action === "rewind");
+  const user = state.host.users?.().find(({ id }) => id === state.viewpoint.as)?.name ?? state.viewpoint.as;
+  const canRewind = state.viewpoint.as === GM && state.live?.offers.some(({ action }) => action === "rewind");
   return [
     offline(state),
     view.past &&
@@ -151,9 +151,12 @@ export function banners(state) {
         back,
       ),
     !view.past &&
-      state.as !== GM &&
+      state.viewpoint.as !== GM &&
       banner("as", h("p", null, user ? t("ViewAs.User", { user }) : t("ViewAs.Everyone")), back),
-    state.unfolded.has("resumed") && !state.instead && state.host.shape !== "slim" && whereWeWere(state),
+    state.unfolded.has("resumed") &&
+      !state.viewpoint.view &&
+      state.host.shape !== "slim" &&
+      whereWeWere(state),
     view.notices
       ?.filter((text) => !state.unfolded.has(`read ${text}`))
       .map((text) =>

@@ -8,15 +8,13 @@ import { promptedTokens, prompts } from "./bar/prompts.js";
 import { tokenOffers } from "./bar/token-offers.js";
 import { countDoubleClicksOnce } from "./core/clicks.js";
 import { batched, h, render } from "./core/dom.js";
-import { backToNow, refresh } from "./core/history.js";
 import { keepKeys, onKey } from "./core/keys.js";
-import { aimed, allOffers, draftName } from "./core/offers.js";
+import { aimed } from "./core/offers.js";
 import { drawPopups } from "./core/popups.js";
+import { receive } from "./core/receive.js";
 import { PanelState } from "./core/state.js";
-import { remember, remembered } from "./core/storage.js";
 import { t, useWords } from "./core/words.js";
 import { dock, fitDock } from "./dock.js";
-import { TypedStats } from "./forms/typed-stats.js";
 import { banners, connection as connectionLight, header, offline } from "./header.js";
 import { nextFight } from "./prep/next-fight.js";
 import { setPortrait, takeDrops } from "./prep/portraits.js";
@@ -28,12 +26,10 @@ import { outcome } from "./track/outcome.js";
 import { track } from "./track/track.js";
 
 /** @import { View } from "./net/protocol.js" */
-/** @import { Connection, Host, Panel, Status } from "./host.js" */
+/** @import { Connection, Host, Panel } from "./host.js" */
 
 /** Below this width the track is a list. It is the breakpoint of the style sheets' container queries. */
 const NARROW = 560;
-/** After a break this long, a fight opens on where it stood. */
-const BREAK_MS = 60 * 60 * 1000;
 
 /** @param {HTMLElement} element @param {Connection} connection @param {Host} host @returns {Panel} */
 export function mount(element, connection, host) {
@@ -83,14 +79,22 @@ export function mount(element, connection, host) {
   element.tabIndex = -1;
   layer.className = "turnline tl-layer";
   listen(state, layer, life.signal);
-  const unsubscribe = connection.subscribe((view, status) => receive(state, alerts, view, status));
+  const unsubscribe = connection.subscribe((view, status) => {
+    state.set({ status });
+    if (view === state.live) return;
+    const first = !state.live;
+    receive(state, view);
+    if (view) alerts.notice(view, first);
+  });
 
   return {
-    setTargets: (tokens) =>
-      state.set({ targetedTokens: tokens, selected: tokens.length ? [] : state.selected }),
-    setSelected: (tokens) => state.set({ selectedTokens: tokens }),
-    highlight: (token) => state.set({ litToken: token }),
-    suggestMove: (token, distance, path) => state.set({ dragged: { token, distance, path } }),
+    setTargets(tokens) {
+      if (tokens.length) state.selected = [];
+      state.setMap({ targeted: tokens });
+    },
+    setSelected: (tokens) => state.setMap({ selected: tokens }),
+    highlight: (token) => state.setMap({ lit: token }),
+    suggestMove: (token, distance, path) => state.setMap({ dragged: { token, distance, path } }),
     mountOffers(hud, token) {
       hud.classList.add("turnline");
       countDoubleClicksOnce(hud);
@@ -111,7 +115,7 @@ export function mount(element, connection, host) {
       return Boolean(offer);
     },
     destroy() {
-      TypedStats.of(state).save();
+      state.typedStats.save();
       life.abort();
       unsubscribe();
       if (highlighted) host.highlight?.([]);
@@ -137,7 +141,7 @@ function listen(state, layer, signal) {
     if (state.popup?.anchor && !own) state.set({ popup: null });
   };
   root.ownerDocument.addEventListener("pointerdown", leaveMenu, { signal, capture: true });
-  root.ownerDocument.defaultView?.addEventListener("pagehide", () => TypedStats.of(state).save(), { signal });
+  root.ownerDocument.defaultView?.addEventListener("pagehide", () => state.typedStats.save(), { signal });
   if (state.host.openEncounter) {
     takeDrops(
       root,
@@ -156,61 +160,6 @@ function listen(state, layer, signal) {
   state.narrow = root.clientWidth > 0 && root.clientWidth < NARROW;
   resized.observe(root);
   signal.addEventListener("abort", () => resized.disconnect());
-}
-
-/** @param {PanelState} state @param {Alerts} alerts @param {View | null} view @param {Status} status */
-function receive(state, alerts, view, status) {
-  const before = state.live;
-  state.set({ status, live: view });
-  if (view === before) return;
-  const same = before && view?.id === before.id;
-  if (!same) {
-    for (const kept of [state.unfolded, state.drafts, state.letters]) kept.clear();
-    state.set({ selected: [], picking: null, popup: null, dragged: null, hint: null, actingFor: undefined });
-    backToNow(state);
-  }
-  if (!view) return;
-  if (same) moveOn(state, before, view);
-  else if (!before && isResumed(view)) state.unfolded.add("resumed");
-  remember("seen", `${view.id} ${Date.now()}`);
-  alerts.notice(view, !before);
-}
-
-/** @param {View} view */
-function isResumed(view) {
-  const [id, when] = remembered("seen")?.split(" ") ?? [];
-  const steps = new Set(view.journal.filter(({ kind }) => kind === "play").map(({ rev }) => rev));
-  // A player who has never seen this fight is joining it, not coming back to it.
-  const away = id === view.id ? Date.now() - Number(when) > BREAK_MS : view.viewer.role === "gm";
-  return view.status === "running" && steps.size > 1 && away;
-}
-
-/**
- * Drops whatever a new view has overtaken, and keeps the rest.
- * @param {PanelState} state @param {View} before
- */
-function moveOn(state, before, /** @type {View} */ view) {
-  refresh(state);
-  if (view.rev === before.rev) return;
-  state.hint = null;
-  state.unfolded.delete("resumed");
-  if (state.popup?.anchor && !state.popup.draw()) state.close();
-  // A click that was never confirmed still needs checking, and a form's refusal still needs mending.
-  if (state.message && !state.popup && state.message.code !== "timeout") state.fadeMessage();
-  const ended = before.turns.filter(({ key }) => !view.turns.some((turn) => turn.key === key));
-  if (ended.some(({ actor }) => state.isGm || state.combatant(actor)?.mine)) {
-    state.unfolded.delete("more");
-    state.set({ selected: [], dragged: null });
-  }
-  const cards = new Set(view.lanes.flatMap((lane) => lane.cards.map(({ key }) => key)));
-  const standing = new Set(before.combatants.filter(({ out }) => !out).map(({ id }) => id));
-  const fallen = view.combatants.filter(({ id, out }) => out && standing.has(id));
-  state.selected = state.selected.filter(
-    ({ card, combatant }) => cards.has(card) && !fallen.some(({ id }) => id === combatant),
-  );
-  state.targetedTokens = state.targetedTokens.filter((token) => !fallen.some((one) => one.token === token));
-  const wanted = state.picking && draftName(state.picking.attempt.offer);
-  if (wanted && !allOffers(view).some((offer) => draftName(offer) === wanted)) state.picking = null;
 }
 
 /** @param {PanelState} state @param {Alerts} alerts */

@@ -1,6 +1,7 @@
 // Every page of the GM's says which fight the players see. It listens as a shared screen does, so it cannot be wrong.
 
 import { h, render } from "../ui/core/dom.js";
+import { tryOrShow } from "../ui/core/failures.js";
 import { SCREEN } from "../ui/core/viewers.js";
 import { t } from "../ui/core/words.js";
 import { apiFor } from "../ui/net/bridge-api.js";
@@ -29,11 +30,7 @@ export function showWhatPlayersSee(element, { link }, open) {
   };
   const draw = () => {
     if (left) return;
-    const onclick = () =>
-      api
-        .encounter(open ?? "")
-        .show()
-        .catch(complain);
+    const onclick = () => tryOrShow(() => api.encounter(open ?? "").show(), complain);
     const canShow = here && here.id !== shown?.id && here.status !== "setup" && !here.rehearsal;
     render(
       element,

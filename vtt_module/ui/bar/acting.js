@@ -4,7 +4,6 @@ import { asked, canForce, fromPicks, isPicked, obstacle, picked, takesSeveral } 
 import { t } from "../core/words.js";
 import { openForm } from "../forms/form.js";
 import { openStatGrid } from "../forms/stat-grid.js";
-import { TypedStats } from "../forms/typed-stats.js";
 import { openAdd } from "../prep/add-form.js";
 
 /** @import { Attempt, PanelState, Pick } from "../core/state.js" */
@@ -16,7 +15,7 @@ import { openAdd } from "../prep/add-form.js";
  */
 export function act(state, attempt, how = {}) {
   const { offer } = attempt;
-  if (!how.saved && TypedStats.of(state).unsaved) return void afterSaving(state, attempt, how);
+  if (!how.saved && state.typedStats.unsaved) return void afterSaving(state, attempt, how);
   if (offer.action === "set_stats") return openStatGrid(state, offer.label);
   const why = !attempt.force && obstacle(attempt);
   if (why) {
@@ -60,7 +59,7 @@ async function afterSaving(
   /** @type {Parameters<typeof act>[2]} */ how,
 ) {
   const starts = state.view.status === "setup" && !attempt.offer.place;
-  if ((await TypedStats.of(state).save(starts)) || !starts) act(state, attempt, { ...how, saved: true });
+  if ((await state.typedStats.save(starts)) || !starts) act(state, attempt, { ...how, saved: true });
 }
 
 /** A click on a card answers a question, or makes that card the target. @param {PanelState} state */

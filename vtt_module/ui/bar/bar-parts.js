@@ -146,7 +146,8 @@ export function picking(state, { attempt, field }) {
 
 /** A drag on the map is only offered as a Move, never charged by itself. @param {PanelState} state */
 export function draggedMove(state) {
-  const { dragged, view } = state;
+  const { view } = state;
+  const { dragged } = state.map;
   const offer = view.offers.find(
     ({ gesture, actor }) => gesture === "move" && dragged && state.combatant(actor)?.token === dragged.token,
   );
@@ -156,7 +157,7 @@ export function draggedMove(state) {
   const args = Object.fromEntries(
     given.filter(([name]) => offer.fields.some((field) => field.name === name)),
   );
-  const dismiss = () => state.set({ dragged: null });
+  const dismiss = () => state.setMap({ dragged: null });
   return h(
     ".tl-picking",
     { key: "dragged", "data-dragged": true },

@@ -1,25 +1,14 @@
 // This module fetches the journal's pages, and a panel's other views: the track as it was, or as a player
-// sees it.
+// sees it. An answer that was overtaken on its way is dropped.
 
 import { GM } from "./viewers.js";
 
 /** @import { PanelState } from "./state.js" */
 /** @import { JournalPage } from "../net/bridge-api.js" */
 
-/** @type {WeakMap<PanelState, JournalPage>} The journal's pages are kept while it is unfolded. */
-const loaded = new WeakMap();
-/** @type {WeakMap<PanelState, {rev: number}>} This is the past step that is on show, or on its way. */
-const looking = new WeakMap();
-
-/** Gives the journal's loaded pages, if it is unfolded. @param {PanelState} state */
-export const loadedPages = (state) => (state.unfolded.has("journal") ? loaded.get(state) : undefined);
-
-/** @param {PanelState} state */
-export const revOnShow = (state) => looking.get(state)?.rev;
-
 /** @param {PanelState} state */
 export function toggleJournal(state) {
-  loaded.delete(state);
+  state.journal = null;
   state.toggle("journal");
   loadJournal(state);
 }
@@ -30,50 +19,50 @@ export function toggleJournal(state) {
  */
 export async function loadJournal(state, later) {
   if (!state.unfolded.has("journal")) return;
-  const { live, as } = state;
-  const page = await state.attempt(() => state.encounter.journal(later?.before));
-  if (!page || state.live !== live || state.as !== as) return;
-  loaded.set(state, { ...page, lines: [...page.lines, ...(later?.lines ?? [])] });
-  state.redraw();
+  const { live } = state;
+  const { as } = state.viewpoint;
+  const page = await state.tryOrShow(() => state.encounter.journal(later?.before));
+  if (!page || !state.unfolded.has("journal") || state.live !== live || state.viewpoint.as !== as) return;
+  state.set({ journal: { ...page, lines: [...page.lines, ...(later?.lines ?? [])] } });
 }
 
 /** @param {PanelState} state @param {number} rev */
 export async function lookBack(state, rev) {
-  const wish = { rev };
-  looking.set(state, wish);
-  const instead = await state.attempt(() => state.encounter.viewAt(rev));
-  if (instead && looking.get(state) === wish) state.set({ instead, picking: null, selected: [] });
+  const wanted = { ...state.viewpoint, rev };
+  state.viewpoint = wanted;
+  const view = await state.tryOrShow(() => state.encounter.viewAt(rev));
+  if (!view || state.viewpoint !== wanted) return;
+  state.set({ viewpoint: { ...wanted, view }, picking: null, selected: [] });
 }
 
 /** @param {PanelState} state */
 export function rewind(state) {
   const offer = state.live?.offers.find(({ action }) => action === "rewind");
-  if (offer) state.send({ offer, args: { to: looking.get(state)?.rev } }, () => backToNow(state));
+  if (offer) state.send({ offer, args: { to: state.viewpoint.rev } }, () => backToNow(state));
 }
 
 /** @param {PanelState} state */
 export function backToNow(state) {
-  looking.delete(state);
-  loaded.delete(state);
-  state.set({ instead: null, as: GM });
+  state.set({ viewpoint: { as: GM }, journal: null });
   loadJournal(state);
 }
 
 /** @param {PanelState} state @param {string} user */
 export function viewAs(state, user) {
   state.close();
-  looking.delete(state);
-  loaded.delete(state);
-  state.as = user;
+  state.journal = null;
+  state.viewpoint = { as: user, view: state.viewpoint.view };
   refresh(state);
 }
 
 /** Brings what is fetched rather than pushed up to date with the live view. @param {PanelState} state */
 export async function refresh(state) {
-  const { as, live } = state;
+  const { live } = state;
+  const { as, rev } = state.viewpoint;
   loadJournal(state);
-  if (as === GM || looking.has(state)) return;
-  const instead = await state.attempt(() => state.encounter.view());
-  if (state.as !== as || state.live !== live) return;
-  state.set(instead ? { instead, selected: [] } : { instead: null, as: GM });
+  if (as === GM || rev !== undefined) return;
+  const view = await state.tryOrShow(() => state.encounter.view());
+  if (state.live !== live || state.viewpoint.as !== as || state.viewpoint.rev !== undefined) return;
+  if (view) state.set({ viewpoint: { as, view }, selected: [] });
+  else state.set({ viewpoint: { as: GM } });
 }

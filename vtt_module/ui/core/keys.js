@@ -54,7 +54,7 @@ function stepBack(state, typing) {
   else if (state.popup) state.close();
   else if (state.picking || state.adjusting) state.set({ picking: null, adjusting: false });
   else if (state.selected.length) state.set({ selected: [] });
-  else if (state.instead) backToNow(state);
+  else if (state.viewpoint.view) backToNow(state);
   else if (typing && state.root.matches(":focus-within")) state.root.focus({ preventScroll: true });
   else return false;
   return true;

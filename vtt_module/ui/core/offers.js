@@ -93,7 +93,7 @@ export function unaimed(state, offer) {
 export function aimed(state, /** @type {Offer} */ offer) {
   const field = subjectField(offer);
   if (!field || field.folded || offer.action === "skip" || editedField(offer)) return unaimed(state, offer);
-  const targeted = state.view.combatants.filter(({ token }) => token && state.targetedTokens.includes(token));
+  const targeted = state.view.combatants.filter(({ token }) => token && state.map.targeted.includes(token));
   const onMap = targeted.map(({ id }) => ({ card: "", combatant: id }));
   // A click on one's own card is to find the token, so aiming at oneself takes picking it when asked.
   const others = state.selected.filter(

@@ -3,10 +3,10 @@
 import { apiFor } from "../net/bridge-api.js";
 import { countDoubleClicksOnce } from "./clicks.js";
 import { batched, bringIntoView, h, render } from "./dom.js";
+import { tryOrShow } from "./failures.js";
 import { t } from "./words.js";
 
 /** @import { Content } from "./dom.js" */
-/** @import { Failure } from "../host.js" */
 /** @import { Link } from "../net/http.js" */
 /** @import { Me } from "../net/bridge-api.js" */
 /** @typedef {{link: Link, me: Me}} Visitor */
@@ -41,7 +41,7 @@ export class Page {
 
   /** Does `work` after whatever came before it, and then reloads. @param {() => unknown} [work] */
   run(work) {
-    this.#running = this.#running.then(() => this.#do(work)).catch(reportError);
+    this.#running = this.#running.then(() => this.#do(work));
     return this.#running;
   }
 
@@ -49,13 +49,13 @@ export class Page {
   async #do(work) {
     this.problem = "";
     this.asking = "";
-    try {
+    const workAndLoad = async () => {
       await work?.();
       await this.load();
-    } catch (failure) {
-      if (failure instanceof Error) throw failure;
-      this.problem = /** @type {Failure} */ (failure).message;
-    }
+    };
+    await tryOrShow(workAndLoad, ({ message }) => {
+      this.problem = message;
+    });
     this.redraw();
   }
 

@@ -1,80 +1,120 @@
-// PanelState lasts between redraws. It holds the view, and what the user has selected, opened or half typed.
-// It also sends commands. Nothing here is optimistic: the track changes only when a view arrives.
+// PanelState is the panel's one store: all that lasts between redraws is a field here. It also sends commands.
+// Nothing is optimistic. The track changes only when a view arrives, which receive.js then takes in.
 
 import { leadOf } from "../bar/lead.js";
 import { inFormWords } from "../forms/refusals.js";
+import { TypedStats } from "../forms/typed-stats.js";
 import { BridgeApi } from "../net/bridge-api.js";
+import { tryOrShow } from "./failures.js";
 import { newId } from "./ids.js";
 import { draftName } from "./offers.js";
 import { GM } from "./viewers.js";
 import { t } from "./words.js";
 
 /** @import { Content } from "./dom.js" */
+/** @import { EncounterSummary, JournalPage } from "../net/bridge-api.js" */
 /** @import { CombatantView, Command, Field, Offer, View } from "../net/protocol.js" */
 /** @import { Connection, Failure, Host, Status } from "../host.js" */
 
 /**
- * @typedef {{offer: Offer, args: Record<string, any>, repeat?: boolean, force?: boolean, real_dice?:
- *   boolean, rev?: number}}
- *   Attempt An attempt is an offer on its way to being a command. It answers the view of `rev`, or the latest.
- * @typedef {{card: string, combatant: string | null}} Pick
- * @typedef {{title: string, draw(): Content, anchor?: DOMRect, wide?: boolean, keyed?: boolean, typing?: boolean}} Popup
- *   A popup with an `anchor` is a menu, and one without is a form. Hotkeys work in a `keyed` menu,
- *   and a `typing` one opens with the focus in its first blank.
- * @typedef {{text: string, tone: "problem" | "news", rule?: string, code?: string, remedy?: {label:
- *   string, run(): unknown}}}
- *   Message
+ * @typedef {object} Attempt An attempt is an offer on its way to being a command.
+ * @property {Offer} offer
+ * @property {Record<string, any>} args
+ * @property {boolean} [repeat]
+ * @property {boolean} [force]
+ * @property {boolean} [real_dice]
+ * @property {number} [rev] It answers the view of this rev, or else the latest.
  */
+
+/**
+ * @typedef {object} Viewpoint The panel can show the past, and a GM can look at it as another viewer.
+ * @property {import("./viewers.js").ViewerId} as
+ * @property {number} [rev] This past step is on show, or on its way.
+ * @property {View} [view] It is shown in place of the live view.
+ */
+
+/**
+ * @typedef {object} MapState The host reports what the user does with the tokens on its map.
+ * @property {string[]} targeted
+ * @property {string[]} selected
+ * @property {string | null} lit
+ * @property {{token: string, distance: number, path: [number, number][]} | null} dragged
+ */
+
+/**
+ * @typedef {object} Popup
+ * @property {string} title
+ * @property {() => Content} draw
+ * @property {DOMRect} [anchor] A popup with an anchor is a menu, and one without is a form.
+ * @property {boolean} [wide]
+ * @property {boolean} [keyed] Hotkeys work in this menu.
+ * @property {boolean} [typing] This menu opens with the focus in its first blank.
+ */
+
+/** @typedef {{card: string, combatant: string | null}} Pick */
+/** @typedef {{label: string, run(): unknown}} Remedy */
+/** @typedef {{text: string, tone: "problem" | "news", rule?: string, code?: string, remedy?: Remedy}} Message */
 
 const NEWS_MS = 5_000;
 /** A click that takes longer than this shows that it is on its way. */
 const PATIENCE_MS = 100;
 
 export class PanelState {
-  /** @type {View | null} This is the latest view from the bridge. */
-  live = null;
+  // What comes from the bridge.
+
   /** @type {Status} */
   status = { state: "connecting" };
-  /** @type {View | null} The past, or a player's view, can be shown instead of the live one. */
-  instead = null;
-  /** @type {import("./viewers.js").ViewerId} A GM may look at the panel as another viewer. */
-  as = GM;
-  /** @type {Pick[]} */
-  selected = [];
-  /** @type {string[]} */
-  targetedTokens = [];
-  /** @type {string[]} */
-  selectedTokens = [];
-  /** @type {CombatantView | undefined} Of those who act together, the user last chose this one. */
-  actingFor;
-  /** @type {Map<string, string>} Each letter keeps the action that it was first given to. */
-  letters = new Map();
-  /** @type {string | null} */
-  litToken = null;
-  /** @type {{attempt: Attempt, field: Field} | null} This offer waits for a click on a card. */
-  picking = null;
-  /** @type {{token: string, distance: number, path: [number, number][]} | null} */
-  dragged = null;
-  /**
-   * @type {{text: string, forecast?: View} | null} The hint explains whatever has the pointer or the focus.
-   */
-  hint = null;
-  /** @type {Popup | null} */
-  popup = null;
-  /** @type {Message | null} */
-  message = null;
-  /** @type {Map<string, string>} */
-  drafts = new Map();
-  /** @type {Set<string>} */
-  unfolded = new Set();
-  /** While the user is adjusting, the next click on an offer opens its whole form. */
-  adjusting = false;
-  narrow = false;
+  /** @type {View | null} This is the latest view that the bridge sent. */
+  live = null;
+  /** @type {Viewpoint} */
+  viewpoint = { as: GM };
+  /** @type {JournalPage | null} The journal's pages are kept while it is unfolded. */
+  journal = null;
   /** @type {Set<string>} The bridge has yet to answer these commands. */
   sending = new Set();
+
+  // What comes from the host.
+
+  /** @type {MapState} */
+  map = { targeted: [], selected: [], lit: null, dragged: null };
+  narrow = false;
+
+  // What the user has chosen on the way to a command.
+
+  /** @type {Pick[]} */
+  selected = [];
+  /** @type {CombatantView | undefined} Of those who act together, the user last chose this one. */
+  actingFor;
+  /** @type {{attempt: Attempt, field: Field} | null} This offer waits for a click on a card. */
+  picking = null;
+  /** While the user is adjusting, the next click on an offer opens its whole form. */
+  adjusting = false;
+  /** @type {Map<string, string>} Each letter keeps the action that it was first given to. */
+  letters = new Map();
+
+  // What the user has typed and not yet sent.
+
+  /** @type {Map<string, string>} */
+  drafts = new Map();
+  /** @type {{listed: EncounterSummary[], rest: boolean, name: string, busy: boolean} | null} */
+  nextFight = null;
+  /** @type {TypedStats | undefined} */
+  #typedStats;
+
+  // What is open.
+
+  /** @type {Set<string>} */
+  unfolded = new Set();
+  /** @type {{text: string, forecast?: View} | null} It explains whatever has the pointer or the focus. */
+  hint = null;
+  /** @type {Message | null} */
+  message = null;
+  /** @type {Popup | null} */
+  popup = null;
   /** @type {HTMLElement | null} This element gets the focus back from a popup. */
   #opener = null;
-  /** @type {WeakMap<View, Map<string, CombatantView>>} */
+
+  /** @type {WeakMap<View, Map<string, CombatantView>>} Every card looks up its combatant, on every redraw. */
   #casts = new WeakMap();
 
   /**
@@ -93,7 +133,7 @@ export class PanelState {
 
   /** Gives the view on show. Callers run only once a view has arrived. */
   get view() {
-    return /** @type {View} */ (this.instead ?? this.live);
+    return /** @type {View} */ (this.viewpoint.view ?? this.live);
   }
 
   get isGm() {
@@ -105,10 +145,22 @@ export class PanelState {
     return leadOf(this.view, this.actingFor);
   }
 
+  /** Gives the stats typed since the encounter, its game or its status last changed. */
+  get typedStats() {
+    const phase = [this.live?.id, this.live?.ruleset, this.live?.status].join();
+    if (this.#typedStats?.phase !== phase) this.#typedStats = new TypedStats(this, phase);
+    return this.#typedStats;
+  }
+
   /** @param {Partial<PanelState>} changes */
   set(changes) {
     Object.assign(this, changes);
     this.redraw();
+  }
+
+  /** @param {Partial<MapState>} changes */
+  setMap(changes) {
+    this.set({ map: { ...this.map, ...changes } });
   }
 
   /** @param {string} name */
@@ -170,14 +222,14 @@ export class PanelState {
     setTimeout(() => this.message === message && this.set({ message: null }), NEWS_MS);
   }
 
-  /** @param {{message: string, rule?: string, code?: string}} failure @param {Message["remedy"]} [remedy] */
+  /** @param {{message: string, rule?: string, code?: string}} failure @param {Remedy} [remedy] */
   complain({ message, rule, code }, remedy) {
     this.set({ message: { text: message, rule, tone: "problem", code, remedy } });
   }
 
   /** These routes answer with the rights of the viewer whose view is on show. */
   get encounter() {
-    return this.api.encounter(this.view.id, this.as);
+    return this.api.encounter(this.view.id, this.viewpoint.as);
   }
 
   /**
@@ -185,13 +237,8 @@ export class PanelState {
    * @template T
    * @param {() => Promise<T>} work
    */
-  async attempt(work) {
-    try {
-      return await work();
-    } catch (failure) {
-      if (failure instanceof Error) throw failure;
-      this.complain(/** @type {Failure} */ (failure));
-    }
+  tryOrShow(work) {
+    return tryOrShow(work, (failure) => this.complain(failure));
   }
 
   /**
@@ -199,7 +246,7 @@ export class PanelState {
    * worked.
    */
   async catchUp() {
-    const live = await this.attempt(() => this.encounter.view());
+    const live = await this.tryOrShow(() => this.encounter.view());
     if (live && live.rev > this.view.rev) this.set({ live });
     return Boolean(live);
   }
@@ -218,7 +265,7 @@ export class PanelState {
     const command = this.command(attempt);
     const same = JSON.stringify(command);
     if (this.sending.has(same)) return false;
-    const as = this.as === GM ? {} : { as: this.as };
+    const as = this.viewpoint.as === GM ? {} : { as: this.viewpoint.as };
     const rev = attempt.rev ?? this.live?.rev;
     this.sending.add(same);
     const offline = this.status.state !== "online";

@@ -176,7 +176,7 @@ class OfferForm {
     const given = Object.entries(values).filter(([, value]) => value !== undefined);
     /** @type {Record<string, unknown>} */
     const options = { ...view.options, ...Object.fromEntries(given) };
-    return this.state.attempt(async () => {
+    return this.state.tryOrShow(async () => {
       /** @type {any} */
       const saved = (await api.library("options"))[view.ruleset];
       // The table's lists, such as its own weapons, only grow: this encounter may be older than they are.

@@ -3,11 +3,11 @@
 import { h } from "../core/dom.js";
 import { t } from "../core/words.js";
 import { input, labelled } from "./inputs.js";
-import { TypedStats } from "./typed-stats.js";
 
 /** @import { Content } from "../core/dom.js" */
 /** @import { CombatantView, Field } from "../net/protocol.js" */
 /** @import { PanelState } from "../core/state.js" */
+/** @import { TypedStats } from "./typed-stats.js" */
 /** @typedef {Pick<TypedStats, "value" | "type"> & Partial<TypedStats>} Cells */
 
 /** @param {Field} stat */
@@ -16,7 +16,7 @@ export const decidesOrder = (stat) => !stat.optional && (stat.default ?? null) =
 /** What was typed in stays on show, so that nothing moves under the pointer. @param {PanelState} state */
 export function missingStats(state) {
   const { missing = {}, stats = [], combatants, status } = state.view;
-  const typed = TypedStats.of(state);
+  const typed = state.typedStats;
   const wanted = Object.entries(missing ?? {}).flatMap(([id, names]) => names.map((stat) => ({ id, stat })));
   const kept =
     wanted.length || (status === "setup" && state.host.shape !== "slim")
@@ -105,15 +105,15 @@ export function statGrid(state, rows, columns, cells) {
 
 /** Opens the grid with everyone's stats. @param {PanelState} state @param {string} title */
 export function openStatGrid(state, title) {
-  const grid = () => statGrid(state, state.view.combatants, state.view.stats ?? [], TypedStats.of(state));
+  const grid = () => statGrid(state, state.view.combatants, state.view.stats ?? [], state.typedStats);
   state.open({ title, wide: true, draw: () => savingForm(state, grid()) });
 }
 
 /** Opens a form with one combatant's stats. @param {PanelState} state @param {string} id */
 export function openStats(state, id) {
   const field = (/** @type {Field} */ stat) =>
-    labelled(state, { ...stat, optional: true }, TypedStats.of(state).value(id, stat.name), (value) =>
-      TypedStats.of(state).type(id, stat.name, value),
+    labelled(state, { ...stat, optional: true }, state.typedStats.value(id, stat.name), (value) =>
+      state.typedStats.type(id, stat.name, value),
     );
   const draw = () => savingForm(state, (state.view.stats ?? []).map(field));
   state.open({ title: t("Stats.Of", { name: state.name(id) }), draw });
@@ -121,7 +121,7 @@ export function openStats(state, id) {
 
 /** @param {PanelState} state @param {Content} fields */
 function savingForm(state, fields) {
-  const typed = TypedStats.of(state);
+  const typed = state.typedStats;
   const onsubmit = async (/** @type {Event} */ event) => {
     event.preventDefault();
     if (await typed.save(true)) state.close();

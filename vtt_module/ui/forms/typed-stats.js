@@ -8,9 +8,6 @@ import { read } from "./inputs.js";
 /** @typedef {Record<string, Record<string, any>>} Edits Typed values are kept by combatant and stat. */
 /** @typedef {{id: string, stat: string, value: any, state: "typed" | "sent" | "refused" | "saved"}} Cell */
 
-/** @type {WeakMap<PanelState, TypedStats>} */
-const kept = new WeakMap();
-
 export class TypedStats {
   /** @type {Map<string, Cell>} */
   #cells = new Map();
@@ -18,21 +15,11 @@ export class TypedStats {
   asked = [];
   #saving = Promise.resolve(true);
   #state;
-  #phase;
-
-  /** Gives what has been typed since the encounter, its game or its status last changed. */
-  static of(/** @type {PanelState} */ state) {
-    const phase = [state.live?.id, state.live?.ruleset, state.live?.status].join();
-    const known = kept.get(state);
-    const typed = known && known.#phase === phase ? known : new TypedStats(state, phase);
-    kept.set(state, typed);
-    return typed;
-  }
 
   /** @param {PanelState} state @param {string} phase */
   constructor(state, phase) {
     this.#state = state;
-    this.#phase = phase;
+    this.phase = phase;
   }
 
   /** These are the cells of those who are still in the encounter. */

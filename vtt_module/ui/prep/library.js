@@ -24,7 +24,7 @@ export function openSave(state, kind, members) {
   /** @type {Field} */
   const field = { name: "name", kind: "text", label: t("Recruit.Name"), help: t("Library.Replaces") };
   const submit = () =>
-    state.attempt(async () => {
+    state.tryOrShow(async () => {
       if (kind === "party") await state.encounter.keepParty();
       const { combatants: all } = await state.encounter.document();
       const kept = all.filter((entry) => members.some(({ id }) => id === entry.id));
@@ -54,7 +54,7 @@ export function libraryTab(state) {
     return Object.entries(saved).map(([name, { combatants }]) => ({ kind, name, combatants }));
   };
   const load = async () => {
-    entries = (await state.attempt(() => Promise.all(KINDS.map(ofKind))))?.flat();
+    entries = (await state.tryOrShow(() => Promise.all(KINDS.map(ofKind))))?.flat();
     state.redraw();
   };
   let typed = "";
@@ -90,7 +90,7 @@ function row(state, { kind, name, combatants }, reload) {
       text,
     );
   };
-  const forget = () => state.attempt(() => state.api.deleteFromLibrary(kind, name)).then(reload);
+  const forget = () => state.tryOrShow(() => state.api.deleteFromLibrary(kind, name)).then(reload);
   const confirm = () => {
     const run = () => {
       state.set({ message: null });

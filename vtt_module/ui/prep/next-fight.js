@@ -11,23 +11,20 @@ import { sameName } from "./party-tab.js";
 
 const MOST_PREPARED = 4;
 
-/** @type {WeakMap<PanelState, {listed: EncounterSummary[], rest: boolean, name: string, busy: boolean}>} */
-const forms = new WeakMap();
-
 /** @param {PanelState} state @param {Content} [more] More buttons to stand beside its own. */
 export function nextFight(state, more) {
   const { view, host } = state;
-  if (!host.openEncounter || !state.isGm || state.instead || view.status !== "ended") return null;
-  const form = forms.get(state) ?? { listed: [], rest: false, name: "", busy: false };
-  forms.set(state, form);
+  if (!host.openEncounter || !state.isGm || state.viewpoint.view || view.status !== "ended") return null;
+  state.nextFight ??= { listed: [], rest: false, name: "", busy: false };
+  const form = state.nextFight;
   const mounted = async () => {
-    form.listed = (await state.attempt(() => state.api.encounters())) ?? [];
+    form.listed = (await state.tryOrShow(() => state.api.encounters())) ?? [];
     state.redraw();
   };
   const go = async (/** @type {() => Promise<string>} */ prepare) => {
     if (form.busy) return;
     form.busy = true;
-    const id = await state.attempt(prepare);
+    const id = await state.tryOrShow(prepare);
     form.busy = Boolean(id);
     if (id) host.openEncounter?.(id);
   };

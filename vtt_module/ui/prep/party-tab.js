@@ -17,7 +17,7 @@ export function partyTab(state) {
   /** @type {Character[] | undefined} */
   let characters;
   const mounted = async () => {
-    characters = await state.attempt(() => state.api.characters());
+    characters = await state.tryOrShow(() => state.api.characters());
     state.redraw();
   };
   /** @param {string} label @param {string} text @param {Character[]} some */

@@ -61,6 +61,6 @@ export const takesPortraits = (/** @type {PanelState} */ state) =>
 /** @param {PanelState} state @param {string} target @param {File} file */
 export async function setPortrait(state, target, file) {
   const offer = takesPortraits(state) && state.offer("edit");
-  const portrait = offer && (await state.attempt(() => uploadPortrait(state.api, file)));
+  const portrait = offer && (await state.tryOrShow(() => uploadPortrait(state.api, file)));
   if (offer && portrait) await state.send({ offer, args: { target, portrait } }, () => state.close());
 }

@@ -33,7 +33,7 @@ export function openRecap(state) {
    * @param {string} extension
    */
   const saver = (label, load, name, extension) => {
-    const onclick = () => state.attempt(async () => download(name, extension, await load()));
+    const onclick = () => state.tryOrShow(async () => download(name, extension, await load()));
     return h("button.tl-button", { key: extension, onclick }, label);
   };
   /** @param {string} words @param {import("../core/dom.js").Content} buttons */
@@ -71,6 +71,6 @@ export function openRecap(state) {
             saver(t("Recap.Save"), () => state.encounter.export(), state.view.name, "turnline.json"),
           ),
         ]
-      : recap("Players", state.as);
+      : recap("Players", state.viewpoint.as);
   state.open({ title: t("Recap.Title"), draw });
 }

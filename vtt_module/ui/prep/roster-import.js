@@ -1,11 +1,11 @@
 // A RosterReader takes a file or pasted cells, and keeps the bridge's preview in step with the GM's choices.
 
 import { bringIntoView, h } from "../core/dom.js";
+import { tryOrShow } from "../core/failures.js";
 import { t } from "../core/words.js";
 import { choicesOf, doubtsOf } from "./roster-choices.js";
 import { RosterList } from "./roster-list.js";
 
-/** @import { Failure } from "../host.js" */
 /** @import { BridgeApi } from "../net/bridge-api.js" */
 /** @import { Choices, Company, Preview } from "../net/previews.js" */
 
@@ -146,7 +146,7 @@ export class RosterReader {
 
   /** @param {Blob} source @param {number} delay @param {() => boolean} current */
   async #read(source, delay, current) {
-    try {
+    const read = async () => {
       const [file] = await Promise.all([this.#content, new Promise((done) => setTimeout(done, delay))]);
       if (!current()) return;
       const name = source instanceof File ? source.name : "pasted.csv";
@@ -161,11 +161,13 @@ export class RosterReader {
         this.take(null);
         this.onExport(source);
       }
-    } catch (failure) {
+    };
+    await tryOrShow(read, ({ message }) => {
       if (!current()) return;
       this.preview = null;
-      this.problem = /** @type {Failure} */ (failure).message;
-    }
+      this.problem = message;
+    });
+    if (!current()) return;
     this.#busy = false;
     this.redraw();
   }

@@ -1,12 +1,12 @@
 // A RosterList shows who comes in from a file. The GM searches it, picks from it, and fills the library.
 
 import { h } from "../core/dom.js";
+import { tryOrShow } from "../core/failures.js";
 import { matcher, searchBox } from "../core/search.js";
 import { t } from "../core/words.js";
 import { marks } from "./roster-choices.js";
 
 /** @import { Content } from "../core/dom.js" */
-/** @import { Failure } from "../host.js" */
 /** @import { BridgeApi, RosterEntry } from "../net/bridge-api.js" */
 /** @import { Preview } from "../net/previews.js" */
 /** @import { Chooser } from "./roster-choices.js" */
@@ -127,7 +127,7 @@ export class RosterList {
     const reader = this.#reader;
     if (!(await reader.finished()) || !reader.preview) return;
     const rows = rowsOf(reader.preview, this.#party).filter((row) => row.made.length > 0);
-    try {
+    const save = async () => {
       const existing = replace ? {} : await reader.api.library("template");
       const kept = rows.map(({ name }) => name).filter((name) => Object.hasOwn(existing, name));
       const saved = new Set();
@@ -139,9 +139,10 @@ export class RosterList {
         saved.add(name);
       }
       this.#outcome = { saved: saved.size, kept };
-    } catch (failure) {
-      this.#outcome = { problem: /** @type {Failure} */ (failure).message };
-    }
+    };
+    await tryOrShow(save, ({ message }) => {
+      this.#outcome = { problem: message };
+    });
     reader.redraw();
   }
 }

@@ -103,7 +103,7 @@ export function cardItem(state, card, lane, inTabOrder) {
         editable,
         wanted,
         unwanted: state.picking && !wanted,
-        lit: token && (token === state.litToken || state.targetedTokens.includes(token)),
+        lit: token && (token === state.map.lit || state.map.targeted.includes(token)),
         linked: card.link,
       },
       onpointerenter: token && (() => state.host.hoverToken?.(token)),
@@ -207,7 +207,7 @@ export function stackItem(state, cards, /** @type {Lane} */ lane, /** @type {boo
   const who = /** @type {CombatantView} */ (state.combatant(cards[0].combatant));
   const name = `${who.group} ×${cards.length}`;
   const lit = cards.some(
-    ({ combatant }) => state.litToken && state.combatant(combatant)?.token === state.litToken,
+    ({ combatant }) => state.map.lit && state.combatant(combatant)?.token === state.map.lit,
   );
   return h(
     "li.tl-item.tl-stack",

@@ -52,7 +52,7 @@ export function readAmount(text) {
  */
 export function healthTargets(state, id) {
   const cards = [...new Set(state.selected.flatMap(({ combatant }) => combatant ?? []))];
-  const onMap = state.view.combatants.filter(({ token }) => token && state.selectedTokens.includes(token));
+  const onMap = state.view.combatants.filter(({ token }) => token && state.map.selected.includes(token));
   const groups = [cards, onMap.map((one) => one.id)].filter((ids) => (id ? ids.includes(id) : ids.length));
   return groups.sort((a, b) => b.length - a.length)[0] ?? (id ? [id] : []);
 }

@@ -1,7 +1,7 @@
 // The journal has one entry for each action, latest first. An outcome heads its entry, with the rest folded.
 
 import { h } from "../core/dom.js";
-import { loadedPages, loadJournal, lookBack, revOnShow, toggleJournal } from "../core/history.js";
+import { loadJournal, lookBack, toggleJournal } from "../core/history.js";
 import { grouped } from "../core/offers.js";
 import { GM } from "../core/viewers.js";
 import { t } from "../core/words.js";
@@ -31,9 +31,9 @@ export function entriesOf(lines) {
 
 /** @param {PanelState} state */
 export function journal(state) {
-  const present = state.view.past && state.as === GM ? (state.live ?? state.view) : state.view;
+  const present = state.view.past && state.viewpoint.as === GM ? (state.live ?? state.view) : state.view;
   const open = state.unfolded.has("journal");
-  const page = loadedPages(state);
+  const page = state.journal;
   const entries = page ? entriesOf(page.lines) : entriesOf(present.journal).slice(-RECENT);
   if (!entries.length) return null;
   return h(
@@ -91,7 +91,7 @@ function lineOf(state, { key, rev, at, text, kind, undone }, sameTime, props = {
       "data-kind": kind,
       class: { undone },
       title: t("History.Show"),
-      "aria-current": revOnShow(state) === rev ? true : undefined,
+      "aria-current": state.viewpoint.rev === rev ? true : undefined,
       onclick: () => lookBack(state, rev),
       ...props,
     },

@@ -1,0 +1,72 @@
+// When a view arrives, the panel forgets whatever that view has overtaken, and keeps the rest.
+
+import { backToNow, refresh } from "./history.js";
+import { allOffers, draftName } from "./offers.js";
+import { remember, remembered } from "./storage.js";
+
+/** @import { View } from "../net/protocol.js" */
+/** @import { PanelState } from "./state.js" */
+
+/** After a break this long, a fight opens on where it stood. */
+const BREAK_MS = 60 * 60 * 1000;
+
+/** @param {PanelState} state @param {View | null} view */
+export function receive(state, view) {
+  const before = state.live;
+  state.set({ live: view });
+  if (before && view?.id === before.id) moveOn(state, before, view);
+  else startAfresh(state);
+  if (!view) return;
+  if (!before && isResumed(view)) state.unfolded.add("resumed");
+  remember("seen", `${view.id} ${Date.now()}`);
+}
+
+/** @param {PanelState} state */
+function startAfresh(state) {
+  for (const kept of [state.unfolded, state.drafts, state.letters]) kept.clear();
+  state.set({ selected: [], picking: null, popup: null, hint: null, actingFor: undefined, nextFight: null });
+  state.setMap({ dragged: null });
+  backToNow(state);
+}
+
+/** @param {View} view */
+function isResumed(view) {
+  const [id, when] = remembered("seen")?.split(" ") ?? [];
+  const steps = new Set(view.journal.filter(({ kind }) => kind === "play").map(({ rev }) => rev));
+  // A player who has never seen this fight is joining it, not coming back to it.
+  const away = id === view.id ? Date.now() - Number(when) > BREAK_MS : view.viewer.role === "gm";
+  return view.status === "running" && steps.size > 1 && away;
+}
+
+/** @param {PanelState} state @param {View} before @param {View} view */
+function moveOn(state, before, view) {
+  refresh(state);
+  if (view.rev === before.rev) return;
+  state.hint = null;
+  state.unfolded.delete("resumed");
+  if (state.popup?.anchor && !state.popup.draw()) state.close();
+  // A click that was never confirmed still needs checking, and a form's refusal still needs mending.
+  if (state.message && !state.popup && state.message.code !== "timeout") state.fadeMessage();
+  const ended = before.turns.filter(({ key }) => !view.turns.some((turn) => turn.key === key));
+  if (ended.some(({ actor }) => state.isGm || state.combatant(actor)?.mine)) {
+    state.unfolded.delete("more");
+    state.selected = [];
+    state.setMap({ dragged: null });
+  }
+  deselectTheGone(state, before, view);
+  const wanted = state.picking && draftName(state.picking.attempt.offer);
+  if (wanted && !allOffers(view).some((offer) => draftName(offer) === wanted)) state.picking = null;
+}
+
+/** @param {PanelState} state @param {View} before @param {View} view */
+function deselectTheGone(state, before, view) {
+  const cards = new Set(view.lanes.flatMap((lane) => lane.cards.map(({ key }) => key)));
+  const standing = new Set(before.combatants.filter(({ out }) => !out).map(({ id }) => id));
+  const fallen = view.combatants.filter(({ id, out }) => out && standing.has(id));
+  state.selected = state.selected.filter(
+    ({ card, combatant }) => cards.has(card) && !fallen.some(({ id }) => id === combatant),
+  );
+  state.setMap({
+    targeted: state.map.targeted.filter((token) => !fallen.some((one) => one.token === token)),
+  });
+}

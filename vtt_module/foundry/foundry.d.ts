@@ -4,6 +4,7 @@ import type { Status } from "../ui/host.js";
 import type { Link } from "../ui/net/http.js";
 import type { View } from "../ui/net/protocol.js";
 import type { Api } from "./api.js";
+import type { Picks } from "./sheets/sheets.js";
 import type { Label } from "./sync/combats.js";
 import type { TrackerState } from "./sync/tracker-sync.js";
 
@@ -23,8 +24,7 @@ declare module "fvtt-types/configuration" {
   interface SettingConfig {
     "turnline.pairings": Record<string, Link>;
     "turnline.game": string;
-    "turnline.sheets": Record<string, Record<string, string>>;
-    "turnline.sheetsByKind": Record<string, Record<string, Record<string, string>>>;
+    "turnline.fields": Record<string, Picks>;
     "turnline.adoption": string;
     "turnline.placement": string;
     "turnline.sound": boolean;
@@ -32,7 +32,7 @@ declare module "fvtt-types/configuration" {
     "turnline.chat": boolean;
     "turnline.maskNames": boolean;
     "turnline.writeHealth": boolean;
-    "turnline.writeProne": boolean;
+    "turnline.writeConditions": boolean;
     "turnline.writeDefeated": boolean;
     "turnline.writePosition": boolean;
   }

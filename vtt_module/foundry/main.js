@@ -1,12 +1,13 @@
 // Foundry loads this file, which only registers things. tab.js builds the rest once the world is ready.
 
 import { useWords } from "../ui/core/words.js";
+import { migrateSettings } from "./migration.js";
 import { registerSettings } from "./settings.js";
 import { combatOf, hasOurClass } from "./sync/combats.js";
 import { isHidden } from "./sync/secrecy.js";
 import { concealCombatants, steerCombats } from "./sync/tracker.js";
 import { Tab } from "./tab.js";
-import { say, warn, words } from "./ui/notices.js";
+import { report, say, warn, words } from "./ui/notices.js";
 
 /** @type {Tab | undefined} */
 let tab;
@@ -75,6 +76,7 @@ Hooks.on("getSceneControlButtons", (controls) => {
 });
 
 Hooks.once("ready", () => {
+  migrateSettings().catch(report);
   tab = new Tab();
   game.modules.get("turnline").api = tab.api;
   const replaced = !hasOurClass(CONFIG.Combat.documentClass.prototype);

@@ -2,13 +2,6 @@
 
 /** @import { Link } from "../ui/net/http.js" */
 
-/** @param {string} key */
-const shown = (key) => ({
-  name: `TURNLINE.Foundry.Settings.${key}.Name`,
-  hint: `TURNLINE.Foundry.Settings.${key}.Hint`,
-  config: true,
-});
-
 export const ADOPTION = {
   always: "TURNLINE.Foundry.Choice.Always",
   ask: "TURNLINE.Foundry.Choice.Ask",
@@ -23,56 +16,29 @@ function hasTurnEngine() {
 
 /** @param {() => void} onChange It is called after any setting changes. */
 export function registerSettings(onChange) {
-  const hidden = { config: false, onChange };
-  game.settings.register("turnline", "pairings", { ...hidden, scope: "client", type: Object, default: {} });
-  game.settings.register("turnline", "game", { ...hidden, scope: "world", type: String, default: "" });
-  game.settings.register("turnline", "sheets", { ...hidden, scope: "world", type: Object, default: {} });
-  game.settings.register("turnline", "sheetsByKind", {
-    ...hidden,
-    scope: "world",
-    type: Object,
-    default: {},
-  });
-  // This default and that of maskNames are for worlds set up with release 1.0. A first Save writes others.
-  game.settings.register("turnline", "adoption", {
-    ...shown("adoption"),
-    scope: "world",
-    type: String,
-    choices: ADOPTION,
-    default: "always",
-    onChange,
-  });
-  game.settings.register("turnline", "placement", {
-    ...shown("placement"),
-    scope: "client",
-    type: String,
-    choices: { dock: "TURNLINE.Foundry.Dock", window: "TURNLINE.Foundry.Float" },
-    default: "dock",
-    onChange,
-  });
-  game.settings.register("turnline", "sound", {
-    ...shown("sound"),
-    scope: "client",
-    type: Boolean,
-    default: false,
-  });
-  const flags = {
-    writeHealth: true,
-    writeProne: true,
-    writeDefeated: true,
-    writePosition: true,
-    chat: true,
-    maskNames: true,
-    trackOnly: hasTurnEngine(),
+  const placements = { dock: "TURNLINE.Foundry.Dock", window: "TURNLINE.Foundry.Float" };
+  const settings = {
+    pairings: { default: {}, config: false, scope: "client" },
+    format: { default: 0, config: false },
+    game: { default: "", config: false },
+    fields: { default: {}, config: false },
+    adoption: { default: "ask", choices: ADOPTION },
+    placement: { default: "dock", choices: placements, scope: "client" },
+    sound: { default: false, scope: "client" },
+    writeHealth: { default: true },
+    writeConditions: { default: true },
+    writeDefeated: { default: true },
+    writePosition: { default: true },
+    chat: { default: true },
+    // Tokens hide their names unless told otherwise, so masking would make a stranger of every stock NPC.
+    maskNames: { default: false },
+    trackOnly: { default: hasTurnEngine() },
   };
-  for (const key of /** @type {(keyof typeof flags)[]} */ (Object.keys(flags))) {
-    const flag = {
-      scope: /** @type {const} */ ("world"),
-      type: Boolean,
-      default: flags[key],
-      onChange,
-    };
-    game.settings.register("turnline", key, { ...shown(key), ...flag });
+  for (const [key, own] of Object.entries(settings)) {
+    const words = `TURNLINE.Foundry.Settings.${key}`;
+    const usual = { name: `${words}.Name`, hint: `${words}.Hint`, scope: "world", config: true, onChange };
+    const setting = { ...usual, type: own.default.constructor, ...own };
+    game.settings.register("turnline", /** @type {never} */ (key), /** @type {never} */ (setting));
   }
 }
 

@@ -33,12 +33,19 @@ class Mill(Foundry):
         for id, at in {"ana": (4, 7), "raider": (5, 7), "bo": (2, 9), "wolf": (10, 8)}.items():
             self.token(id, id, at)
         self.combat("fight", "ana", "raider", "bo", "wolf")
-        self.setting("sheets", SHEETS)
+        self.setting("format", 3)
+        self.setting("fields", {game: {"character": paths, "npc": paths} for game, paths in SHEETS.items()})
         self.setting("game", "home-defiant")
-        self.setting("maskNames", False)
+        self.setting("adoption", "always")
 
     def setting(self, key, value):
         self.put(f"Setting.{key}", key=f"turnline.{key}", value=json.dumps(value))
+
+    def forget_settings(self):
+        """As a world in which the module has never run."""
+        for setting in self.all("Setting"):
+            if setting["key"].startswith("turnline."):
+                del self.documents[f"Setting.{setting['_id']}"]
 
     def ask(self, method, path, **body):
         """The bridge's own answer, at this world's table."""

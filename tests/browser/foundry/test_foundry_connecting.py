@@ -26,7 +26,7 @@ def closed_port():
 
 
 def test_pairing_is_one_paste_kept_only_in_this_browser_under_the_worlds_id(mill):
-    del mill.documents["Setting.game"]
+    del mill.documents["Setting.game"], mill.documents["Setting.adoption"]
     gm = mill.join("gm")
     paste(gm, f" {mill.bridge.url}/#key={OWNER} ")
     expect(gm.setup.get_by_role("status")).to_have_text(f"Connected to {mill.bridge.url}")

@@ -10,7 +10,7 @@ from driver import OWNER, until
 @pytest.mark.parametrize("shape", SHAPES)
 def test_a_gm_and_two_players_fight_to_the_end_through_an_override_an_undo_and_a_restart(fragile_mill):
     mill = fragile_mill
-    del mill.documents["Setting.game"], mill.documents["Setting.sheets"]
+    mill.forget_settings()
     for uuid in [uuid for uuid in mill.documents if uuid.startswith("Combat.")]:
         del mill.documents[uuid]
     gm, ann, ben = mill.join("gm"), mill.join("ann"), mill.join("ben")

@@ -48,7 +48,7 @@ def test_the_dock_and_the_keys_get_on_with_a_carousel_and_with_core(mill):
 
 @pytest.mark.parametrize("shape", ["v13"])
 def test_the_set_up_window_stays_on_a_small_screen_as_it_grows(mill):
-    del mill.documents["Setting.game"], mill.documents["Setting.maskNames"]
+    mill.forget_settings()
     gm = mill.join("gm")
     gm.page.set_viewport_size({"width": 1366, "height": 768})
     gm.setup.get_by_label("The bridge’s link").fill(f"{mill.bridge.url}/#key={OWNER}")

@@ -104,9 +104,15 @@ def test_the_track_docks_floats_hides_and_follows_the_theme_and_the_keys(mill):
         expect(detached.value.locator("[data-state=active] strong")).to_have_text("Raider")
 
 
+RELEASED_MACRO = """const turnline = game.modules.get("turnline").api;
+const { actor } = turnline.view().turns[0];
+await turnline.send({ action: "spend", actor, args: { slots: 3 } });
+"""
+"""The manuals of releases 1.0 and 2.0 both show this macro, and the calls and hooks that are tried below."""
+
+
 def test_macros_read_send_and_hear_with_their_users_rights(mill):
-    mill.begin()
-    ann = mill.join("ann")
+    gm, ann = mill.begin(), mill.join("ann")
     ann.sees_turn_of("Ana")
     ann.run(
         "Hooks.on('turnline.turn', (view, combat) => (window.turns ??= []).push([view.waiting, combat.id]))"
@@ -116,12 +122,25 @@ def test_macros_read_send_and_hear_with_their_users_rights(mill):
 
     assert ann.page.evaluate(f"{API}.send({{action: 'end'}}).catch(({{code}}) => code)") == "forbidden"
     assert ann.page.evaluate(f"{API}.press('end')") is False
-    example = re.search(r"```js\n(.*?)```", (MODULE.parent / "docs/foundry.md").read_text("utf-8"), re.S)[1]
-    ann.page.evaluate(f"async () => {{ {example} }}")
+    assert RELEASED_MACRO in (MODULE.parent / "docs/foundry.md").read_text("utf-8")
+    ann.page.evaluate(f"async () => {{ {RELEASED_MACRO} }}")
     ann.sees_turn_of("Raider")
     assert ann.page.evaluate("turns") == [["Waiting for Raider.", "fight"]]
     assert ann.page.evaluate("rev") == ann.view["rev"]
+    assert ann.page.evaluate(f"{API}.view(game.combat).id") == ann.view["id"]
+    ann.run(f"{API}.toggle()")
+    expect(ann.panel).to_have_count(0)
+    ann.run(f"{API}.toggle()")
+    expect(ann.panel).to_be_visible()
+
+    gm.sees_turn_of("Raider")
+    assert gm.page.evaluate(f"{API}.press('next')") is True
+    ann.sees_turn_of("Bo")
+    gm.sees_turn_of("Bo")
+    gm.run(f"{API}.send({{action: 'undo'}}, game.combat)")
+    ann.sees_turn_of("Raider")
     ann.run("double.disconnect()")
+    assert ann.page.evaluate(f"{API}.status().reason")
     assert ann.page.evaluate(f"[state, {API}.status().state]") == ["offline", "offline"]
 
 

@@ -16,7 +16,7 @@ def stands_at(seat, token, column, row):
 
 
 def test_the_gm_maps_fields_from_likely_matches_and_an_unmapped_stat_is_typed_once_for_its_actor(mill):
-    mill.setting("sheets", {})
+    mill.setting("fields", {})
     for actor in ("ana", "bo", "raider", "wolf"):
         mill.documents[f"Actor.{actor}"]["system"] = {
             "abilities": {"dex": {"mod": -1, "value": "2"}, "focus": {"max": 9, "value": 3}, "wits": 4},
@@ -106,7 +106,7 @@ def test_undo_never_overwrites_a_later_edit_by_hand(mill):
 
 
 def test_each_kind_of_result_can_be_turned_off(mill):
-    for kind in ("Health", "Prone", "Defeated", "Position"):
+    for kind in ("Health", "Conditions", "Defeated", "Position"):
         mill.setting(f"write{kind}", False)
     gm = mill.begin(OPENING | {"raider": [0]})
     gm.send("maneuver.trip", "ana", **SHOVE)
@@ -137,17 +137,16 @@ def test_a_built_sheets_field_is_found_through_its_bar_and_a_formula_is_never_ov
     for actor in ("ana", "bo", "raider", "wolf"):
         props = {"pv": "7", "pv_total": "9", "Focus": "2", "DEX": "2", "martial": "1"}
         mill.documents[f"Actor.{actor}"]["system"] = {"props": props, "attributeBar": bars, "template": actor}
-    mill.setting("sheets", {})
-    mill.setting(
-        "sheetsByKind", {"home-defiant": {"character/bo": {"health": "system.attributeBar.Health.value"}}}
-    )
+    own_bars = {"Life": bars["Health"]}
+    mill.documents["Actor.bo"]["system"]["attributeBar"] = own_bars
+    mill.setting("fields", {"home-defiant": {"character/bo": {"health": "system.attributeBar.Life.value"}}})
     gm = mill.begin()
     assert gm.view["combatants"][0]["health"] == {"value": 7, "max": 9, "temp": 0}
 
     hurt(gm, 2, "ana", "bo")
     stores(mill, "ana", props=props | {"pv": "5"})
     gm.is_told("Bo’s sheet was not changed")
-    stores(mill, "bo", props=props, attributeBar=bars)
+    stores(mill, "bo", props=props, attributeBar=own_bars)
 
 
 @pytest.mark.parametrize("shape", ["v14"])

@@ -1,5 +1,4 @@
-// This module applies the bridge's results to Foundry's sheets and tokens, each kind unless the GM has turned
-// it off.
+// This module applies the bridge's results to Foundry's sheets and tokens. The GM can turn each kind off.
 
 import { combatantsOf } from "../sync/combats.js";
 import { setConditions, statusOf } from "./conditions.js";
@@ -11,8 +10,8 @@ import { writeSheet } from "./sheets.js";
 const SETTINGS = /** @type {const} */ ({
   health: "writeHealth",
   temp: "writeHealth",
-  prone: "writeProne",
-  conditions: "writeProne",
+  prone: "writeConditions",
+  conditions: "writeConditions",
   defeated: "writeDefeated",
   position: "writePosition",
 });
@@ -27,8 +26,8 @@ export async function applyResult(combat, rules, { token: id, field, new: value 
   if ((field === "health" || field === "temp") && actor) await writeSheet(actor, rules, field, Number(value));
   if (field === "prone") await actor?.toggleStatusEffect("prone", { active: value === true });
   if (field === "defeated") await setDefeated(combat, combatants, value === true);
-  if (Array.isArray(value)) await (actor && setConditions(actor, value));
-  else if (token && typeof value === "object") await moveToken(token, value);
+  if (field === "conditions" && actor) await setConditions(actor, /** @type {string[]} */ (value));
+  if (field === "position" && token) await moveToken(token, /** @type {Position} */ (value));
 }
 
 /**

@@ -9,7 +9,8 @@ import { guessPaths, isNumeric } from "./sheet-guess.js";
 /** @import { MappedGame } from "./games.js" */
 /** @import { Sheet } from "./sheet-guess.js" */
 /** @typedef {Actor.Implementation} Owner */
-/** @typedef {Record<string, string>} Paths */
+/** @typedef {Record<string, string>} Paths Each stat has the path of its field, or "" for none. */
+/** @typedef {Record<string, Paths>} Picks The GM picks paths for each kind of actor. */
 
 const DEPTH = 5;
 
@@ -21,6 +22,9 @@ export const forgetGuess = (actor) => void guessed.delete(actor);
 
 /** @param {object} object @param {string} path @returns {unknown} */
 const at = (object, path) => (path ? foundry.utils.getProperty(object, path) : undefined);
+
+/** @param {Owner} actor @param {string} path */
+export const hasField = (actor, path) => at(actor, path) !== undefined;
 
 /** A sheet builder's templates are actors too, of types that begin with an underscore. */
 export const playable = () => game.actors.filter(({ type }) => !type.startsWith("_"));
@@ -43,17 +47,15 @@ export function statsOf({ stats }) {
 
 /**
  * Gives the field for each stat, or "". The GM's pick for this kind of actor comes first, then their pick for
- * all kinds, then the game's path for this system, and last a guess.
- * @param {Owner} actor @param {MappedGame} rules @param {Paths} [unsaved]
+ * another kind if this sheet has the field, then the game's path for this system, and last a guess.
+ * @param {Owner} actor @param {MappedGame} rules @param {Picks} [picks]
  */
-export function pathsOf(actor, rules, unsaved = {}) {
-  const present = (/** @type {Paths} */ paths = {}) =>
-    Object.fromEntries(Object.entries(paths).filter(([, path]) => !path || at(actor, path) !== undefined));
-  const given = [
-    present(rules.paths),
-    present(game.settings.get("turnline", "sheets")[rules.id]),
-    { ...game.settings.get("turnline", "sheetsByKind")[rules.id]?.[kindOf(actor)], ...unsaved },
-  ].reduce(overlay);
+export function pathsOf(actor, rules, picks = game.settings.get("turnline", "fields")[rules.id] ?? {}) {
+  const { [kindOf(actor)]: own = {}, ...others } = picks;
+  const onSheet = (/** @type {Paths} */ paths) =>
+    Object.fromEntries(Object.entries(paths).filter(([, path]) => hasField(actor, path)));
+  const fallbacks = [rules.paths, ...Object.values(others).reverse()].map(onSheet);
+  const given = [...fallbacks, own].reduce(overlay);
   const key = JSON.stringify([rules.id, given]);
   const known = guessed.get(actor);
   if (known?.key === key) return known.paths;
@@ -63,9 +65,10 @@ export function pathsOf(actor, rules, unsaved = {}) {
 }
 
 /** Another field for health or damage brings its own maximum. @param {Paths} under @param {Paths} over */
-function overlay(under, over) {
+export function overlay(under, over) {
   const pool = over.health || over.damage;
-  if (!("health" in over || pool) || pool === (under.health || under.damage)) return { ...under, ...over };
+  const setsPool = "health" in over || Boolean(pool);
+  if (!setsPool || pool === (under.health || under.damage)) return { ...under, ...over };
   const { health: _health, damage: _damage, max_health: _max, temp: _temp, ...rest } = under;
   return { ...rest, ...over };
 }

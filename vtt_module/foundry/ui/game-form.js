@@ -10,16 +10,14 @@ import { say } from "./notices.js";
 /** @import { MappedGame } from "../sheets/games.js" */
 /** @typedef {{value: string, text: string, group?: string}} Option */
 
-const POOLS = ["health", "damage"];
-
 export class GameForm {
   #redraw;
-  #isFirst = !game.settings.get("turnline", "game");
   #ruleset = game.settings.get("turnline", "game");
-  #adoption = this.#isFirst ? "ask" : game.settings.get("turnline", "adoption");
+  /** This stays empty until the GM picks one here. */
+  #adoption = "";
   #actor = "";
   /** Picks are kept by game, kind of actor and stat. Only what the GM picks is saved, and never a guess. */
-  #picked = structuredClone(game.settings.get("turnline", "sheetsByKind"));
+  #picked = structuredClone(game.settings.get("turnline", "fields"));
 
   /** @param {() => void} redraw */
   constructor(redraw) {
@@ -37,6 +35,7 @@ export class GameForm {
       value,
       text: game.i18n.localize(key),
     }));
+    const adoption = this.#adoption || game.settings.get("turnline", "adoption");
     return h(
       "form",
       { key: "game", onsubmit: submitting(() => submit(() => this.#save(rules.id))) },
@@ -44,8 +43,8 @@ export class GameForm {
       this.#select(say("Setup.Game"), titles, rules.id, (id) => {
         this.#ruleset = id;
       }),
-      this.#select(say("Settings.adoption.Name"), adoptions, this.#adoption, (adoption) => {
-        this.#adoption = adoption;
+      this.#select(say("Settings.adoption.Name"), adoptions, adoption, (picked) => {
+        this.#adoption = picked;
       }),
       this.#fields(rules),
       h("button.turnline-save", { type: "submit" }, say("Setup.Save")),
@@ -58,7 +57,7 @@ export class GameForm {
     const actor = game.actors.get(this.#actor) ?? actors.find((each) => each.hasPlayerOwner) ?? actors[0];
     if (!actor) return null;
     const [kind, sheet] = [kindOf(actor), sheetOf(actor)];
-    const paths = pathsOf(actor, rules, this.#picked[rules.id]?.[kind]);
+    const paths = pathsOf(actor, rules, this.#picked[rules.id]);
     const names = actors.map((each) => ({ value: each.id, text: each.name, group: kindName(each) }));
     const option = (/** @type {string} */ path) => ({
       value: path,
@@ -73,10 +72,9 @@ export class GameForm {
         const options = [...new Set(["", paths[stat.name], ...usablePaths(sheet, stat)])].map(option);
         return this.#select(stat.label, options, paths[stat.name], (path) => {
           // A sheet counts health down or damage up, and not both.
-          const other =
-            path && POOLS.includes(stat.name) && Object.fromEntries(POOLS.map((name) => [name, ""]));
+          const cleared = path && ["health", "damage"].includes(stat.name) && { health: "", damage: "" };
           this.#picked[rules.id] ??= {};
-          this.#picked[rules.id][kind] = { ...this.#picked[rules.id][kind], ...other, [stat.name]: path };
+          this.#picked[rules.id][kind] = { ...this.#picked[rules.id][kind], ...cleared, [stat.name]: path };
         });
       }),
     ];
@@ -84,15 +82,8 @@ export class GameForm {
 
   /** @param {string} ruleset */
   async #save(ruleset) {
-    // The first pick for a stat also serves the other kinds of actor, wherever they have that field.
-    const sheets = game.settings.get("turnline", "sheets");
-    const picks = Object.values(this.#picked[ruleset] ?? {}).flatMap(Object.entries);
-    const shared = { ...Object.fromEntries(picks.filter(([, path]) => path).reverse()), ...sheets[ruleset] };
-    await game.settings.set("turnline", "sheets", { ...sheets, [ruleset]: shared });
-    await game.settings.set("turnline", "sheetsByKind", this.#picked);
-    await game.settings.set("turnline", "adoption", this.#adoption);
-    // Tokens hide their names unless told otherwise, so masking would make a stranger of every stock NPC.
-    if (this.#isFirst) await game.settings.set("turnline", "maskNames", false);
+    await game.settings.set("turnline", "fields", this.#picked);
+    if (this.#adoption) await game.settings.set("turnline", "adoption", this.#adoption);
     await game.settings.set("turnline", "game", ruleset);
     return ruleset;
   }

@@ -15,6 +15,7 @@ const stored = (id) => children("Setting").find((setting) => setting.key === id)
 export const settings = strict("game.settings", {
   settings: new Map(),
   menus: new Map(),
+  storage: new Map([["world", strict("WorldSettings", { getSetting: stored })]]),
   register(namespace, key, config) {
     settings.settings.set(`${namespace}.${key}`, { ...config, id: `${namespace}.${key}` });
   },

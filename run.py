@@ -2,7 +2,9 @@
 """Starts Turnline from this folder, after installing what it needs into .venv.
 
 python3 run.py [arguments]         runs `turnline`; without arguments, the bridge
-python3 run.py test [arguments]    runs pytest
+python3 run.py test                runs every rule's tests, and a browser journey for each main job
+python3 run.py test --all          runs every test
+python3 run.py test [arguments]    runs pytest on the tests that are named
 python3 run.py package             builds the download for this system, in dist/
 """
 
@@ -56,6 +58,20 @@ def hand_over(*arguments: str) -> NoReturn:
     sys.exit(subprocess.call([PYTHON, *arguments]))
 
 
+def test(arguments: tuple[str, ...]) -> NoReturn:
+    install("[test]")
+    for_pytest = [one for one in arguments if one != "--all"]
+    # Tests that are asked for by name may well need no browser.
+    if not works(PYTHON, "tests/get_browser.py") and not for_pytest:
+        sys.exit(1)
+    if "--all" in arguments:
+        os.environ["TURNLINE_ALL_TESTS"] = "1"
+    elif not for_pytest:
+        for_pytest = ["-m", "not slow"]
+    os.chdir(ROOT)
+    hand_over("-m", "pytest", "-n", "2", "--dist", "loadfile", *for_pytest)
+
+
 def main(*arguments: str) -> None:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("Turnline needs Python 3.11 or newer. Get it from https://www.python.org/downloads/")
@@ -65,12 +81,7 @@ def main(*arguments: str) -> None:
     if arguments[:1] != ("test",):
         install("")
         hand_over("-P", "-m", "turnline", *arguments)
-    install("[test]")
-    # Tests that are asked for by name may well need no browser.
-    if not works(PYTHON, "tests/get_browser.py") and not arguments[1:]:
-        sys.exit(1)
-    os.chdir(ROOT)
-    hand_over("-m", "pytest", "-n", "2", "--dist", "loadfile", *arguments[1:])
+    test(arguments[1:])
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from driver import Bridge, trio_table
+from driver import ROOT, Bridge, trio_table
 
 pytest_plugins = ["browser.chromium"]
 
@@ -9,6 +9,16 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+SLOW_FOLDERS = [ROOT / "tests" / name for name in ("browser", "faults", "platforms")]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test that needs a browser or a bridge to break is slow, unless it is marked as quick."""
+    for item in items:
+        if any(map(item.path.is_relative_to, SLOW_FOLDERS)) and not item.get_closest_marker("quick"):
+            item.add_marker("slow")
 
 
 def _running(folder):

@@ -6,6 +6,8 @@ import shutil
 import pytest
 
 REQUIRED = bool(os.environ.get("TURNLINE_ALL_TOOLS"))
+EVERYTHING = bool(os.environ.get("TURNLINE_ALL_TESTS"))
+"""Whether this is `run.py test --all`."""
 
 
 def need(program):

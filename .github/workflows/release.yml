@@ -22,7 +22,8 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - run: python run.py test
+      # Naming the folder adds the slow tests, but not those that need Wine or Debian's browsers.
+      - run: python run.py test tests
       - run: python run.py package
       - uses: actions/upload-artifact@v4
         with:

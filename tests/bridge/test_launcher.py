@@ -85,6 +85,14 @@ def test_test_adds_its_own_needs_and_passes_arguments_to_pytest(download):
         assert download.steps == []
 
 
+def test_test_leaves_out_the_slow_tests_unless_it_is_asked_for_all(download, monkeypatch):
+    monkeypatch.setenv("TURNLINE_ALL_TESTS", "")
+    assert download.run("test") == "-m pytest -n 2 --dist loadfile -m not slow"
+    assert not os.environ["TURNLINE_ALL_TESTS"]
+    assert download.run("test", "--all") == "-m pytest -n 2 --dist loadfile"
+    assert os.environ["TURNLINE_ALL_TESTS"]
+
+
 def test_package_adds_its_own_needs_and_keeps_those_of_the_tests(download):
     download.run("test")
     assert download.run("package").endswith("build.py")

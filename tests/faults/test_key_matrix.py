@@ -138,6 +138,7 @@ def test_the_matrix_holds_every_route():
 
 
 @pytest.mark.parametrize("route", ROUTES)
+@pytest.mark.quick
 def test_a_route_serves_those_it_is_for_and_nobody_else(bridge, strangers, route):
     allowed, table = ROUTES[route][0], Setting(bridge, route)
     before = table.everything()

@@ -68,6 +68,7 @@ def test_a_key_is_taken_from_neither_a_query_nor_a_cookie(bridge):
     assert "Set-Cookie" not in bridge.call("GET", "/api/me").headers
 
 
+@pytest.mark.quick
 def test_no_key_is_in_the_log_the_store_a_backup_an_export_or_a_package(build, tmp_path):
     bridge = build(env={"TURNLINE_KEY": ""}).start()
     owner = (bridge.data / "owner.key").read_text().strip()

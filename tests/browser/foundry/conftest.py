@@ -3,10 +3,10 @@
 import pytest
 
 from browser.foundry.mill import Mill
-from tools import REQUIRED
+from tools import EVERYTHING
 
-USUAL_SHAPES = ["v13", "v14-contrary"] if REQUIRED else ["v14-contrary"]
-"""The two cover both versions, and each switch both ways. Outside `.ci/run`, one keeps the suite short."""
+USUAL_SHAPES = ["v13", "v14-contrary"] if EVERYTHING else ["v14-contrary"]
+"""The two cover both versions, and each switch both ways. Without `--all`, one keeps the suite short."""
 
 
 @pytest.fixture(params=USUAL_SHAPES)

@@ -9,6 +9,7 @@ ROUND = ("Wolf", "Ana", "Bo", "Raider")
 
 
 @pytest.mark.parametrize("shape", ["v13"])
+@pytest.mark.quick
 def test_dnd_for_three_rounds(mill):
     mill.packages = ["dnd5e"]
     mill.setting("game", "dnd-5e")

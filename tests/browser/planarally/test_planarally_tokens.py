@@ -77,6 +77,7 @@ def test_a_token_with_several_looks_stays_one_combatant(visit):
     assert gm.combatants()["Bear"]["id"] == before
 
 
+@pytest.mark.quick
 def test_health_and_defeat_go_both_ways(visit):
     gm = begin(visit)
     health = "shape('Wolf').trackers.find(({name}) => name === 'HP').value"

@@ -1,5 +1,6 @@
 """A campaign as its GM and a player live it: three fights that were prepared in advance."""
 
+import pytest
 from playwright.sync_api import expect
 
 from browser.web.devices import Device, page_link
@@ -59,6 +60,7 @@ def end(gm):
     expect(gm.button("Next fight with this party")).to_be_visible()
 
 
+@pytest.mark.quick
 def test_a_wound_a_poison_a_greatsword_and_one_link_last_through_three_fights(own_bridge, new_page):
     bridge, gm = own_bridge, Device(new_page(), page_link(own_bridge, "ours", "party"), shows=".tl-box")
     seen = gm.page.locator(".tl-showing")

@@ -1,11 +1,13 @@
 """A fight on the web table from start to end, and what keeps a click from being lost or doubled."""
 
+import pytest
 from playwright.sync_api import expect
 
 from browser.web.devices import Device
 from driver import TRIO_ROLLS, Fight, creature, trio, trio_fight, until
 
 
+@pytest.mark.quick
 def test_a_gm_and_two_players_fight_to_the_end_through_an_override_an_undo_and_a_restart(
     own_bridge, gm_at, player_at
 ):

@@ -1,5 +1,6 @@
 """Each game, played in the browser with no more clicks than a table will put up with."""
 
+import pytest
 from playwright.sync_api import expect
 
 from driver import TRIO_ROLLS, Fight, creature, trio, trio_fight
@@ -143,6 +144,7 @@ def test_forty_combatants_fit_a_laptop_and_a_run_of_goblins_ends_in_one_click(br
     expect(gm.card("Archer7")).to_be_visible()
 
 
+@pytest.mark.quick
 def test_echelon_queues_damage_applies_the_totals_and_goes_on(bridge, gm_at, player_at):
     kai, orc = combatant("kai", "pc", "kim", spd=5, health=5), combatant("orc", spd=2, health=6)
     fight = Fight(bridge, "echelon", kai, orc)
@@ -175,6 +177,7 @@ def test_echelon_queues_damage_applies_the_totals_and_goes_on(bridge, gm_at, pla
     kim.sees("kai:2 orc:5")
 
 
+@pytest.mark.quick
 def test_apex_spends_reacts_and_discards_with_one_click_each(bridge, gm_at, player_at):
     knight = combatant("knight", "pc", "kim", awareness=3, agility=3)
     fight = Fight(bridge, "apex", knight, combatant("assassin", awareness=4, agility=4))
@@ -197,6 +200,7 @@ def test_apex_spends_reacts_and_discards_with_one_click_each(bridge, gm_at, play
     expect(kim.bar.get_by_role("img")).to_have_accessible_name("2 of 5")
 
 
+@pytest.mark.quick
 def test_the_fluid_order_declares_disputes_reorders_and_resolves(bridge, gm_at, player_at):
     # A d1 can never beat or tie d4+1, so the roll is digital and its winner known.
     mara, zombie = combatant("mara", "pc", "mia", agility_die="d4+1"), combatant("zombie", agility_die="d1")

@@ -1,5 +1,6 @@
 """The owner looks after the bridge and lets in a friend from elsewhere, by clicks alone."""
 
+import pytest
 from playwright.sync_api import expect
 
 from browser.web.devices import Device, gm_link, page_link
@@ -7,6 +8,7 @@ from driver import free_port, trio_fight
 from proxy import nginx
 
 
+@pytest.mark.quick
 def test_the_owner_installs_the_module_restores_a_backup_and_stops(own_bridge, new_page, tmp_path):
     fight = trio_fight(own_bridge, table="main")
     table = Device(new_page(), gm_link(fight))

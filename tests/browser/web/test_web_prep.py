@@ -30,6 +30,7 @@ def saved(device, click):
     return download.value.path()
 
 
+@pytest.mark.quick
 def test_a_first_start_opens_on_a_sample_that_starts_with_one_click(own_bridge, new_page):
     gm = Device(new_page(), f"{own_bridge.url}/#key={OWNER}")
 
@@ -134,6 +135,7 @@ def test_options_are_explained_and_can_become_the_tables_defaults(bridge, gm_at)
     assert (later["timer"], list(later["options"]["custom_actions"])) == (45, ["axe"])
 
 
+@pytest.mark.quick
 def test_cells_pasted_from_a_spreadsheet_are_shown_as_understood_and_then_added(bridge, gm_at):
     gm = gm_at(Fight(bridge, "home-defiant"))
     gm.offer("add").click()
@@ -183,6 +185,7 @@ def test_encounters_are_renamed_duplicated_archived_and_deleted(bridge, home):
     assert [(one["id"], one["name"], one["archived"]) for one in left] == [(fight.id, "Mill", True)]
 
 
+@pytest.mark.quick
 def test_the_players_recap_leaves_out_what_the_gms_has(bridge, gm_at):
     fight = Fight(bridge, "home-defiant", *trio(), creature("lurker", hidden=True))
     fight.do("start")
@@ -219,6 +222,7 @@ def test_an_export_carries_a_fight_and_its_undo_to_another_bridge(bridge, own_br
     there.sees("ana:0 bo:1 wolf:2")
 
 
+@pytest.mark.quick
 def test_a_link_for_an_unowned_pc_lets_its_player_act_until_it_is_replaced_or_revoked(bridge, home, new_page):
     fight = Fight(bridge, "home-defiant", creature("ana", "pc"))
     fight.do("start")

@@ -1,5 +1,6 @@
 """What the panel tells its viewer: forecasts, reasons, secrets, alerts and the past."""
 
+import pytest
 from playwright.sync_api import expect
 
 from browser.web.devices import Device
@@ -102,6 +103,7 @@ def test_a_wave_comes_in_with_one_click_and_under_its_alias(bridge, gm_at, playe
     ann.lacks("Ghoul|Lurker")
 
 
+@pytest.mark.quick
 def test_the_shared_screen_and_the_overlay_show_the_order_and_offer_nothing(bridge, new_page):
     fight = ambush(bridge)
     link = fight.invite("TV", "screen")["link"]

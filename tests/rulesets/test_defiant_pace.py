@@ -150,7 +150,7 @@ def test_a_mover_who_is_tripped_stays_engaged():
 
 
 def test_without_the_option_the_gm_gets_a_button_and_play_goes_on():
-    fight = engaged()
+    fight = engaged(ask_engaged=False)
     fight.do("move.run", "ana")
     assert (fight.asked(), fight.offers("exploit", "orc")[0].get("place", "main")) == ([], "main")
     stranger = duel()

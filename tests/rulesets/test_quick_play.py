@@ -39,6 +39,13 @@ def test_every_preset_holds_options_that_its_game_takes():
         assert read_options(rules, preset.options) == preset.options
 
 
+@pytest.mark.parametrize("game", Catalog())
+def test_a_games_defaults_are_one_of_its_presets_if_it_has_any(game):
+    rules = Catalog()[game]
+    defaults = {name: field.default for name, field in rules.option_fields.items()}
+    assert not rules.presets or defaults in [defaults | preset.options for preset in rules.presets]
+
+
 def test_a_manifests_presets_are_checked():
     assert from_manifest(TICKS + "options = { timer = 30 }").presets[0].options == {"timer": 30}
     with pytest.raises(Refusal) as refused:

@@ -24,7 +24,14 @@ def answer(fight, actor, choice, **more):
     return fight.do("answer", actor, prompt=prompt["id"], choice=choice, **more)
 
 
+def exploit_options(fight):
+    """Both were off by default in formats 1 and 2, and are on by default now."""
+    options = fight.view()["options"]
+    return options["ask_engaged"], options["own_exploit"]
+
+
 def home_defiant(fight):
+    assert exploit_options(fight) == (False, False)
     assert "lurker" not in json.dumps(fight.view(fight.invite("ann")["key"])).lower()
     assert fight.view()["combatants"][3]["notes"] == "Waits in the loft"
     answer(fight, "ana", "dodge", rolls={"ana": [1]})
@@ -103,6 +110,8 @@ def play_on(game, bridge, table):
     while offered(fight.view(), "undo"):
         fight.do("undo")
     assert fight.view()["status"] == "setup"
+    if game == "home-defiant":
+        assert exploit_options(fight) == (False, False)
 
 
 @pytest.mark.parametrize("save", SAVES, ids=Path.as_posix)
@@ -132,6 +141,14 @@ def test_a_saved_export_opens_and_plays_on(bridge, save):
     table = "-".join(save.parts)
     bridge.ask("POST", f"/api/imports?table={table}", raw=(HERE / f"{save}.json").read_bytes())
     play_on(save.name, bridge, table)
+
+
+def test_an_option_that_an_old_save_had_set_is_not_given_its_former_default(bridge):
+    saved = json.loads((HERE / "format-2" / "home-defiant.json").read_bytes())
+    for state in filter(None, (row.get("state") for row in saved["history"])):
+        state["options"] = state.get("options", {}) | {"own_exploit": True}
+    id = bridge.ask("POST", "/api/imports?table=set", raw=json.dumps(saved).encode())["id"]
+    assert exploit_options(Fight.existing(bridge, "set", id)) == (False, True)
 
 
 def test_a_format_1_fight_is_duplicated_with_whoever_was_hidden_at_its_start(bridge):

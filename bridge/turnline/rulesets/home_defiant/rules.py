@@ -43,6 +43,7 @@ from .offers import turn_offers
 from .state import TURN, Creature, DefiantState, GameScene, count_action, scale_of, slot_seconds, slots_for
 from .track import build_outlook, build_track
 
+_FORMER_DEFAULTS = {1: {"ask_engaged": False, "own_exploit": False}}
 LATE_START = "start_unseen"
 _CLOSE_GAP = offer("close_gap", "Close the gap", help="The hidden join late, on the rolls they made.")
 
@@ -52,6 +53,8 @@ class HomeDefiant(TimelineRules[DefiantState]):
     title = "Home Defiant"
     summary = "A timeline: every action costs time, and a short turn comes round sooner."
     state = DefiantState
+    version = 2
+    former_defaults = _FORMER_DEFAULTS
     period = "slot"
     skip_cost = TURN
     stats = manifest_fields(action_table.MANIFEST["stats"])

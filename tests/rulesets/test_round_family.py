@@ -2,6 +2,7 @@
 
 import random
 import re
+from typing import get_args
 
 import pytest
 
@@ -66,6 +67,11 @@ def test_a_change_of_order_in_mid_fight_holds_from_the_next_round():
     view = table.do("set_options", lowest_first=True)
     assert view["notices"] == ["The new order of play holds from the next round on."]
     assert play(table, 6) == "abc" + "cba"
+
+
+def test_an_order_can_store_exactly_the_answers_that_are_offered():
+    for field in choices.CHOICES:
+        assert get_args(Order.__annotations__[field.name]) == tuple(one.value for one in field.choices)
 
 
 def test_choices_that_cannot_go_together_are_refused_in_plain_words():

@@ -135,8 +135,9 @@ def test_the_sample_is_ready_to_start():
         (BY_VALUE + "subtract = true", "opening.subtract: There are no dice"),
         (BY_VALUE + "[timeline]\ncap = 0", "timeline.cap: Must be from 1 to 1000."),
         (BY_VALUE + "[timeline]\ncaps = 6", "timeline.caps: Unknown field."),
-        (BY_VALUE + '[actions.run]\nlabel = "Run"\ncost = 2.5', "actions.run.cost: Not a valid integer."),
-        (BY_VALUE + '[actions.run]\nlabel = "\\u0001"', "actions.run.label: Must be one line"),
+        (BY_VALUE + '[actions.run]\nlabel = "Run"\ncost = 2.5', "actions.run.cost: Must be a whole number."),
+        (BY_VALUE + '[actions.run]\nlabel = "\\u0001"', "actions.run.label: Contains a control character."),
+        (BY_VALUE + "[timeline]\nreactions = 2", "timeline.reactions: Must be true or false."),
     ],
 )
 def test_a_wrong_manifest_gets_its_file_key_and_cause(tmp_path, text, problem):
@@ -145,6 +146,11 @@ def test_a_wrong_manifest_gets_its_file_key_and_cause(tmp_path, text, problem):
     assert [line for line in catalog.problems if line.startswith(f"ours.toml: {problem}")]
     assert "ours" not in catalog
     assert catalog["ticks"].title == "Ticks"
+
+
+def test_a_manifests_flag_may_be_written_as_a_number():
+    assert Ticks(BY_VALUE + "[timeline]\nreactions = 0").timeline.reactions is False
+    assert Ticks(BY_VALUE + "[timeline]\nreactions = 1").timeline.reactions is True
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, post_load, validate
+from marshmallow import Schema, ValidationError, fields, post_load, pre_load, validate
 
 from ..engine import limits
 from ..engine.actions.flow import read_options
@@ -14,8 +14,8 @@ from ..engine.errors import inside, invalid
 from ..engine.fields import Field
 from ..engine.model import Counter
 from ..engine.ruleset import Preset, Ruleset
+from ..engine.validation import Flag, OneOf, Text, several, whole
 
-LARGEST = 1_000_000
 _WORD = re.compile(r"[a-z][a-z0-9_-]{0,39}")
 _RESERVED = ("health", "max_health")
 
@@ -32,41 +32,12 @@ def parse_manifest(source: str) -> dict[str, Any]:
         raise invalid("It is nested too deeply.") from None
 
 
-def text(longest: int = 120, **more: Any) -> fields.String:
-    def check(value: str) -> None:
-        if not (
-            value.strip()
-            and value.replace("\u00a0", " ").replace("\u202f", " ").isprintable()
-            and len(value) <= longest
-        ):
-            raise ValidationError(f"Must be one line of 1 to {longest} characters.")
-
-    return fields.String(validate=check, **more)
-
-
 def word(**more: Any) -> fields.String:
     def check(value: str) -> None:
         if not _WORD.fullmatch(value):
             raise ValidationError("Must be up to 40 small letters, digits, - or _, starting with a letter.")
 
     return fields.String(validate=check, **more)
-
-
-def whole(low: int = 0, high: int = LARGEST, **more: Any) -> fields.Integer:
-    within = validate.Range(low, high, error="Must be from {min} to {max}.")
-    return fields.Integer(strict=True, validate=within, **more)
-
-
-def flag() -> fields.Boolean:
-    return fields.Boolean(truthy={True}, falsy={False}, error_messages={"invalid": "Must be true or false."})
-
-
-def one_of(*choices: str, **more: Any) -> fields.String:
-    return fields.String(validate=validate.OneOf(choices), **more)
-
-
-def short_list(inner: fields.Field[Any]) -> fields.List[Any]:
-    return fields.List(inner, validate=validate.Length(max=10, error="At most {max} entries."))
 
 
 def table(schema: type[Schema], most: int) -> fields.Dict:
@@ -87,25 +58,33 @@ class Section(Schema):
 
     shape: Any = dict
 
+    @pre_load
+    def read_numbers_as_flags(self, data: Any, **_: Any) -> Any:
+        """A flag may be written 1 or 0, as it may be in the manifests that stored fights hold."""
+        if not isinstance(data, dict):
+            return data
+        flags = [key for key in data if isinstance(self.fields.get(key), Flag)]
+        return data | {key: bool(data[key]) for key in flags if data[key] in (0, 1)}
+
     @post_load
     def build(self, data: dict[str, Any], **_: Any) -> Any:
         return self.shape(**{key: tuple(one) if isinstance(one, list) else one for key, one in data.items()})
 
 
 class StatSection(Section):
-    label = text(40, required=True)
-    default = whole(-LARGEST)
-    min = whole(-LARGEST, load_default=-1000)
-    max = whole(-LARGEST, load_default=1000)
-    aka = short_list(text(40))
-    help = text(500)
+    label = Text(40, required=True)
+    default = whole(-limits.NUMBER)
+    min = whole(-limits.NUMBER, load_default=-1000)
+    max = whole(-limits.NUMBER, load_default=1000)
+    aka = several(Text(40), 10)
+    help = Text(500)
 
 
 class _PresetSection(Section):
     shape = Preset
     id = word(required=True)
-    title = text(60, required=True)
-    summary = text(500, load_default="")
+    title = Text(60, required=True)
+    summary = Text(500, load_default="")
     options = fields.Dict(word(), load_default=dict)
 
 
@@ -124,23 +103,21 @@ class NumberOrStat(fields.Field[int | str]):
 
 
 class _CounterSection(Section):
-    label = text(40, required=True)
+    label = Text(40, required=True)
     max = NumberOrStat()
-    refill = one_of("turn", "round", "never")
+    refill = OneOf("turn", "round", "never")
 
 
 class GameSchema(Schema):
     """The keys that a manifest of any family has. `common_keys` finishes reading them."""
 
     id = word(required=True)
-    title = text(required=True)
-    summary = text(500)
-    group = text(40)
+    title = Text(required=True)
+    summary = Text(500)
+    group = Text(40)
     counters = table(_CounterSection, limits.COUNTERS)
-    systems = fields.Dict(text(60), fields.Dict(word(), text(200)))
-    presets = fields.List(
-        fields.Nested(_PresetSection), validate=validate.Length(max=10, error="At most {max} entries.")
-    )
+    systems = fields.Dict(Text(60), fields.Dict(word(), Text(200)))
+    presets = several(fields.Nested(_PresetSection), 10)
 
 
 def common_keys(data: dict[str, Any], stats: Sequence[Field]) -> dict[str, Any]:
@@ -168,10 +145,8 @@ def _check_stat(stat: Field) -> None:
     """Refuses a stat that every game has already, or whose default is outside its own limits."""
     if stat.name in _RESERVED:
         raise invalid("Every game has that stat already.", "stats", stat.name)
-    low, high = stat.min, stat.max
-    if (
-        low is not None
-        and high is not None
-        and not low <= int(low if stat.default is None else stat.default) <= high
-    ):
+    if stat.min is None or stat.max is None:
+        return
+    default = stat.min if stat.default is None else int(stat.default)
+    if not stat.min <= default <= stat.max:
         raise invalid("Its min, default and max must be in that order.", "stats", stat.name)

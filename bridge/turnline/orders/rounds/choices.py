@@ -1,7 +1,7 @@
 """The choices that make a round-based order. A manifest's `[order]` and the options share these fields."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,25 +18,25 @@ NUMBERED = ("stat", *ROLLED)
 class Order(Struct, frozen=True, omit_defaults=True):
     """One value for each of `CHOICES`. A round keeps the one that it began with."""
 
-    place: str = "combatant"
-    score: str = "stat"
+    place: Literal["combatant", "side", "slot"] = "combatant"
+    score: Literal["stat", "roll_plus", "roll", "card", "declared", "none"] = "stat"
     dice: str = "d20"
-    again: str = "never"
-    next: str = "order"
-    turns: str = "one"
-    wait: str = "none"
+    again: Literal["never", "round"] = "never"
+    next: Literal["order", "pick", "alternate", "named"] = "order"
+    turns: Literal["one", "places", "repeats", "passes", "countdown", "chart"] = "one"
+    wait: Literal["none", "keep", "delay", "hold", "ready", "swap"] = "none"
     groups: bool = False
     seconds: int = 0
     lowest_first: bool = False
-    ties: str = "listed"
+    ties: Literal["listed", "pc", "npc", "roll"] = "listed"
     live: bool = True
-    deck: str = "playing"
+    deck: Literal["playing", "ten"] = "playing"
     real_cards: bool = False
-    opens: str = "pc"
+    opens: Literal["pc", "npc", "roll"] = "pc"
     opens_again: bool = True
     apart: bool = False
     step: int = 10
-    surprise: str = "none"
+    surprise: Literal["none", "turn", "worse", "score", "second"] = "none"
     dying: bool = False
     fall_moves: bool = False
 
@@ -64,7 +64,7 @@ class Order(Struct, frozen=True, omit_defaults=True):
 
     @property
     def opening_side(self) -> Side | None:
-        return "pc" if self.opens == "pc" else "npc" if self.opens == "npc" else None
+        return None if self.opens == "roll" else self.opens
 
 
 def _choice(name: str, label: str, help: str = "", **choices: str) -> Field:

@@ -4,7 +4,7 @@ from typing import cast
 
 from ...engine import limits
 from ...engine.dice import Dice
-from .manifest import Manifest
+from .manifest import Gives, Manifest
 from .state import GameScene
 
 MOST_TURNS = 20
@@ -32,7 +32,7 @@ class Hooks:
     def round_begins(self, scene: GameScene) -> None:
         """Called as each round after the first begins, before anything is rolled or dealt for it."""
 
-    def amount(self, scene: GameScene, id: str, what: str) -> int:
+    def amount(self, scene: GameScene, id: str, what: Gives) -> int:
         """The most that any stat of theirs which `gives` this comes to."""
         found = (stat.amount * int(scene.peek(id, stat.field.name) or 0) for stat in self.spec.giving(what))
         return max(found, default=0)

@@ -1,25 +1,29 @@
 """Reads a round-based game's manifest. Every refusal names the key that it is about."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, get_args
 
-from marshmallow import fields, validate
+from marshmallow import fields
 
 from ...engine.errors import inside, invalid
 from ...engine.fields import Field
 from ...engine.model import Counter
 from ...engine.ruleset import Preset
-from ...engine.validation import load, read_values
+from ...engine.validation import Flag, OneOf, Text, load, read_values, several, whole
 from .. import manifest as shared
-from ..manifest import Section, StatSection, flag, one_of, table, text, whole, word
+from ..manifest import Section, StatSection, table, word
 from . import choices
 from .choices import Order
 
 SEGMENTS = 12
 _EVEN_CHART = tuple(
-    tuple(-(-SEGMENTS * turn // turns) for turn in range(1, turns + 1)) for turns in range(1, SEGMENTS + 1)
+    tuple(math.ceil(SEGMENTS * turn / turns) for turn in range(1, turns + 1))
+    for turns in range(1, SEGMENTS + 1)
 )
+
+Gives = Literal["dice", "turns", "better", "worse", "redraw", "last", "event"]
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,7 @@ class Stat:
     field: Field
     adds: int = 0
     tie: int = 0
-    gives: str = ""
+    gives: Gives | None = None
     amount: int = 1
     fleeting: bool = False
 
@@ -76,41 +80,41 @@ class Manifest:
     def breaking_ties(self) -> list[Stat]:
         return sorted((stat for stat in self.stats if stat.tie), key=lambda stat: stat.tie)
 
-    def giving(self, what: str) -> list[Stat]:
+    def giving(self, what: Gives) -> list[Stat]:
         return [stat for stat in self.stats if stat.gives == what]
 
 
 class _Stat(StatSection):
-    kind = one_of("number", "flag", load_default="number")
-    optional = flag()
-    fleeting = flag()
+    kind = OneOf("number", "flag", load_default="number")
+    optional = Flag()
+    fleeting = Flag()
     adds = whole(-1000, 1000)
     tie = whole(1, 10)
-    gives = one_of("dice", "turns", "better", "worse", "redraw", "last", "event")
+    gives = OneOf(*get_args(Gives))
     amount = whole(-1000, 1000)
 
 
 class _Interrupt(Section):
     shape = Interrupt
-    label = text(40, required=True)
+    label = Text(40, required=True)
     cost = whole(1, 1000)
 
 
 class _Words(Section):
     shape = Words
-    round = text(20)
-    wait = text(20)
-    waiting = text(20)
-    joker = text(40)
-    round_ends = text()
+    round = Text(20)
+    wait = Text(20)
+    waiting = Text(20)
+    joker = Text(40)
+    round_ends = Text()
 
 
 class _Manifest(shared.GameSchema):
-    family = one_of("rounds")
+    family = OneOf("rounds")
     order = fields.Dict(load_default=dict)
-    options = fields.List(one_of("all", *(one.name for one in choices.CHOICES)))
+    options = fields.List(OneOf("all", *(one.name for one in choices.CHOICES)))
     reaction = word()
-    chart = fields.List(fields.List(whole(1, SEGMENTS)), validate=validate.Length(1, 30))
+    chart = several(fields.List(whole(1, SEGMENTS)), most=30, least=1)
     first_segment = whole(1, SEGMENTS)
     words = fields.Nested(_Words)
     stats = table(_Stat, 20)

@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 
 from marshmallow import fields, validate
 
+from ...engine import limits
 from ...engine.dice import Dice
 from ...engine.errors import invalid
 from ...engine.fields import Field
 from ...engine.model import Counter
 from ...engine.ruleset import Preset
-from ...engine.validation import load
+from ...engine.validation import Flag, OneOf, Text, load, several, whole
 from ..manifest import (
-    LARGEST,
     DiceText,
     GameSchema,
     NumberOrStat,
@@ -19,13 +19,8 @@ from ..manifest import (
     StatSection,
     check_is_stat,
     common_keys,
-    flag,
-    one_of,
     parse_manifest,
-    short_list,
     table,
-    text,
-    whole,
     word,
 )
 
@@ -48,7 +43,7 @@ class Opening:
     dice: Dice | None = None
     subtract: bool = False
     pool: dict[str, int] | None = None
-    most: int = LARGEST
+    most: int = limits.NUMBER
     late: str = "same"
 
 
@@ -85,13 +80,13 @@ class Manifest:
 
 class _TimelineSettings(Section):
     shape = TimelineSettings
-    unit = text(20)
-    counts = one_of("up", "down")
+    unit = Text(20)
+    counts = OneOf("up", "down")
     cap = whole(1, 1000)
-    seconds = fields.Float(validate=validate.Range(0, LARGEST, error="Must be from {min} to {max}."))
-    ties = short_list(word())
-    quick = short_list(whole(1))
-    reactions = flag()
+    seconds = fields.Float(validate=validate.Range(0, limits.NUMBER, error="Must be from {min} to {max}."))
+    ties = several(word(), 10)
+    quick = several(whole(1), 10)
+    reactions = Flag()
 
 
 class _Pool(Section):
@@ -102,31 +97,31 @@ class _Pool(Section):
 
 class _Opening(Section):
     shape = Opening
-    place = one_of("value", "rank", "difference", required=True)
-    stats = short_list(word())
+    place = OneOf("value", "rank", "difference", required=True)
+    stats = several(word(), 10)
     dice = DiceText()
-    subtract = flag()
+    subtract = Flag()
     pool = fields.Nested(_Pool)
     most = whole()
-    late = one_of("same", "from_now")
+    late = OneOf("same", "from_now")
 
 
 class _SequenceSettings(Section):
     shape = SequenceSettings
-    last = whole(-LARGEST, required=True)
+    last = whole(-limits.NUMBER, required=True)
     seconds = whole()
 
 
 class _ListedAction(Section):
     shape = ListedAction
-    label = text(required=True)
+    label = Text(required=True)
     cost = NumberOrStat()
-    reaction = flag()
-    attack = flag()
+    reaction = Flag()
+    attack = Flag()
 
 
 class _Manifest(GameSchema):
-    family = one_of("timeline")
+    family = OneOf("timeline")
     timeline = fields.Nested(_TimelineSettings)
     opening = fields.Nested(_Opening, required=True)
     sequence = fields.Nested(_SequenceSettings)
@@ -148,28 +143,22 @@ def read(source: str) -> Manifest:
 def _check(manifest: Manifest) -> None:
     """What no single key shows to be wrong."""
     timeline, opening, pool = manifest.timeline, manifest.opening, manifest.opening.pool
-    for key, names in (("opening.stats", opening.stats), ("timeline.ties", timeline.ties)):
-        for name in names:
-            check_is_stat(name, manifest.stats, *key.split("."))
+    for name in opening.stats:
+        check_is_stat(name, manifest.stats, "opening", "stats")
+    for name in timeline.ties:
+        check_is_stat(name, manifest.stats, "timeline", "ties")
     for id, action in manifest.actions.items():
         check_is_stat(action.cost, manifest.stats, "actions", id, "cost")
-        if (
-            timeline.cap
-            and not action.reaction
-            and isinstance(action.cost, int)
-            and action.cost > timeline.cap
-        ):
+        fixed_cost = action.cost if isinstance(action.cost, int) else 0
+        if timeline.cap and not action.reaction and fixed_cost > timeline.cap:
             raise invalid(f"It can never fit in a turn of {timeline.cap}.", "actions", id, "cost")
-    for wrong, key, problem in (
-        (not (opening.stats or opening.dice), "opening.stats", "Give stats, dice or both."),
-        (pool and (opening.dice or not opening.stats), "opening.pool", "A pool takes stats, and no dice."),
-        (pool and pool["hit_on"] > pool["sides"], "opening.pool.hit_on", "It is more than the die can show."),
-        (opening.subtract and not opening.dice, "opening.subtract", "There are no dice to subtract."),
-        (
-            timeline.counts == "down" and opening.place != "value",
-            "opening.place",
-            "Counting down needs “value”.",
-        ),
-    ):
-        if wrong:
-            raise invalid(problem, *key.split("."))
+    if not (opening.stats or opening.dice):
+        raise invalid("Give stats, dice or both.", "opening", "stats")
+    if pool and (opening.dice or not opening.stats):
+        raise invalid("A pool takes stats, and no dice.", "opening", "pool")
+    if pool and pool["hit_on"] > pool["sides"]:
+        raise invalid("It is more than the die can show.", "opening", "pool", "hit_on")
+    if opening.subtract and not opening.dice:
+        raise invalid("There are no dice to subtract.", "opening", "subtract")
+    if timeline.counts == "down" and opening.place != "value":
+        raise invalid("Counting down needs “value”.", "opening", "place")

@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator
 from functools import cached_property
 
+from ...engine import limits
 from ...engine.action import Action, because
 from ...engine.fields import Field
 from ...engine.model import Move, Until
@@ -10,7 +11,7 @@ from ...engine.offers import Offer, offer
 from ...engine.scene import ROUND
 from ...engine.text import plural, who
 from ...engine.track import Lane, Meter, Outlook, Track
-from ..manifest import LARGEST, check_presets
+from ..manifest import check_presets
 from ..parts import BLOW, NEXT_BUTTON, deal_blow
 from ..timeline import NOT_UP, TimelineRules, Turn, order
 from ..timeline import track as timeline_track
@@ -154,7 +155,7 @@ class Ticks(TimelineRules[TicksState]):
             f"{self.timeline.unit.capitalize()}s",
             "" if left is None else f"This turn has {left} left.",
         )
-        most = LARGEST if left is None else left
+        most = limits.NUMBER if left is None else left
         if cost is None:
             return Field.number("slots", label, 0, most, why=why, quick=() if action else self.timeline.quick)
         return Field.number("slots", label, 0, most, why=why, default=cost, folded=True)

@@ -5,7 +5,6 @@ from typing import ClassVar
 import pytest
 
 from turnline import Action, Field, Timeline, TimelineRules, offer
-from turnline.engine import actions
 from turnline.orders.timeline import order
 from turnline.testing import Table, check_conformance, combatant
 
@@ -99,6 +98,49 @@ def test_healing_stops_at_the_maximum_and_revives(duel):
     assert (orc["counters"]["health"], orc["out"]) == (5, False)
 
 
-def test_a_games_action_keeps_a_name_that_the_engine_gains(duel, monkeypatch):
-    monkeypatch.setitem(actions.ACTIONS, "hit", Action(lambda scene, move: scene.say("The engine's."), "gm"))
-    assert duel.counters("health", duel.do("hit", target="ana", amount=4))["ana"] == 5
+def says(words):
+    return Action(lambda scene, move: scene.say(words), "gm")
+
+
+class Namesake(Duel):
+    """It uses names that the engine has too."""
+
+    options = (
+        Field.flag("show_wounds", "Wounds show", True),
+        Field.choice("timer", "Timer", [("sand", "An hourglass")], default="sand"),
+    )
+    actions: ClassVar = Duel.actions | {
+        "start": says("The engine starts."),
+        "hide": says("They duck."),
+        "adjust_health": says("A healer calls."),
+    }
+
+    def offers(self, scene):
+        yield from super().offers(scene)
+        yield from (offer(name, f"Our {name}") for name in ("start", "hide", "adjust_health"))
+
+
+@pytest.fixture
+def namesake():
+    table = Table(Namesake(), combatant("ana", "pc", "ann", health=9), combatant("orc", health=5))
+    assert [one["label"] for one in table.view()["offers"] if one["action"] == "start"] == ["Start"]
+    assert table.do("start")["status"] == "running"
+    return table
+
+
+@pytest.mark.parametrize(
+    ("action", "line"),
+    [("start", "The engine starts."), ("hide", "They duck."), ("adjust_health", "A healer calls.")],
+)
+def test_a_games_own_action_takes_the_place_of_the_engines(namesake, action, line):
+    offers = [one for one in namesake.do(action)["offers"] if one["action"] == action]
+    assert [(one["label"], one.get("gesture")) for one in offers] == [(f"Our {action}", None)]
+    assert namesake.journal()[-1] == line
+
+
+def test_a_games_own_option_is_read_by_the_engine_only_if_it_is_of_the_same_kind(namesake):
+    view = namesake.do("hit", target="orc", amount=1)
+    form = next(one for one in view["offers"] if one["action"] == "set_options")
+    assert [field["label"] for field in form["fields"] if field["name"] == "timer"] == ["Timer"]
+    assert not view.get("timer")
+    assert namesake.combatant("orc", namesake.view("ann"))["wounds"] == "hurt"

@@ -192,7 +192,7 @@ class ForgetsAHeldTurn(Brackets):
 
 
 class TakesAnEnginesName(Circle):
-    actions: ClassVar = Circle.actions | {"drop": Action(end_turn)}
+    actions: ClassVar = Circle.actions | {"undo": Action(end_turn), "answer": Action(end_turn)}
 
 
 def test_a_game_that_brackets_its_turns_conforms():
@@ -220,7 +220,7 @@ def test_the_unspoilt_game_conforms():
         (NeverBegins, "Turns: a card is active"),
         (BeginsTwice, "Turns: a turn began"),
         (ForgetsAHeldTurn, "Turns: a turn has left"),
-        (TakesAnEnginesName, "Names: the engine has actions of its own called drop"),
+        (TakesAnEnginesName, "Names: no game can replace the engine's answer, undo"),
         (MarksAKey, "Text"),
         (TellsIds, "Leak: a view"),
         (TellsTheNameBehindAnAlias, "Leak: a view"),

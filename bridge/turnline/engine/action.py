@@ -1,6 +1,6 @@
 """An action: what it does, who may do it, and what makes a late command for it stale."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -36,8 +36,3 @@ class Action:
     by: Literal["actor", "gm", "owner", "anyone"] = "actor"
     answers: Literal["turn", "action", "latest", "nothing"] = "turn"
     closed: Explain = _NOT_NOW
-
-
-def shared(actions: Mapping[str, Action]) -> dict[str, str]:
-    """The actions that are neither an actor's nor the GM's alone, and whose they are."""
-    return {name: action.by for name, action in actions.items() if action.by in ("owner", "anyone")}

@@ -10,7 +10,7 @@ from .scene import TEMP, Scene
 from .snapshot import Snapshot
 from .step import StepResult, open_scene, play, worded_for
 from .track import Outlook
-from .views.subjects import health_of, shows_wounds, wounds_of
+from .views.subjects import health_of, wounds_of
 from .views.visibility import Visibility
 
 _VAST = 10**9
@@ -100,10 +100,13 @@ def _leave_out_events(scene: Scene[Any], visibility: Visibility) -> None:
 
 
 def _blur_health(scene: Scene[Any], id: str) -> None:
-    """Keeps only the wounds that players are shown, at a health that no blow or cure could change them by."""
-    one, wounds = scene[id], wounds_of(health_of(scene, id)) if shows_wounds(scene) else None
+    """Keeps only the wounds that players are shown, with a health so vast that no blow changes them."""
+    one = scene[id]
+    shows_wounds = scene.rules.common_option(scene.state, "show_wounds")
+    wounds = wounds_of(health_of(scene, id)) if shows_wounds else None
     for name in "health", TEMP:
         one.counters.pop(name, None)
     one.stats.pop("max_health", None)
     if wounds:
-        one.counters["health"], one.stats["max_health"] = (3 if wounds == "hurt" else 1) * _VAST, 4 * _VAST
+        one.counters["health"] = 3 * _VAST if wounds == "hurt" else _VAST
+        one.stats["max_health"] = 4 * _VAST

@@ -33,39 +33,40 @@ def find(scene: Scene[Any], one: Combatant | None, old: Token, new: Token) -> It
     """
     changed = {k: v for k, v in new.stats.items() if v != old.stats.get(k) and k not in new.written}
     for name, value in usable(scene, changed).items():
-        tracked = one and name == "health" and one.counters.get(name) == value
-        if not tracked or usable(scene, old.stats).get(name) == value:
+        asked_for = one and name == "health" and one.counters.get(name) == value
+        # Health that changes below 0 still reads as 0, and is no write of ours.
+        if not asked_for or usable(scene, old.stats).get(name) == value:
             yield _STAT + name, value
-    asked = one and {PRONE: bool(scene.effects(one.id, PRONE)), DEFEATED: one.out or one.falling}
-    for name in PRONE, DEFEATED:
+    on_track: dict[str, int] = {}
+    if one:
+        on_track[PRONE] = bool(scene.effects(one.id, PRONE))
+        on_track[DEFEATED] = one.out or one.falling
+        on_track[TEMP] = one.counters.get(TEMP, 0)
+    for name in PRONE, DEFEATED, TEMP:
         value = getattr(new, name)
-        if value not in (None, getattr(old, name), asked and asked[name]) and name not in new.written:
+        if value not in (None, getattr(old, name), on_track.get(name)) and name not in new.written:
             yield name, value
-    if new.temp not in (None, old.temp, one and one.counters.get(TEMP, 0)) and TEMP not in new.written:
-        yield TEMP, new.temp
     if new.conditions not in (None, old.conditions) and CONDITIONS not in new.written:
         had, has = old.conditions or {}, new.conditions or {}
         for condition in sorted(had.keys() ^ has.keys()):
-            if not one or (condition in has) != (condition in shown(scene, one.id)):
+            if not one or (condition in has) != (condition in statuses(scene, one.id)):
                 yield _CONDITION + condition, has.get(condition, "")
     if new.position != old.position and "position" not in new.written:
         yield SHIFT, list(one.shift if one else (0.0, 0.0))
 
 
-def shown(scene: Scene[Any], id: str) -> dict[str, list[Effect]]:
+def statuses(scene: Scene[Any], id: str) -> dict[str, list[Effect]]:
     """The effects that a token shows as statuses, by condition. Players see those, so none is secret."""
     found: dict[str, list[Effect]] = {}
     for effect in scene.state.effects:
-        if (
-            effect.target == id
-            and not effect.secret
-            and (condition := condition_of(effect)) not in ("", PRONE)
-        ):
-            found.setdefault(condition, []).append(effect)
+        if effect.target == id and not effect.secret:
+            condition = condition_of(effect)
+            if condition not in ("", PRONE):
+                found.setdefault(condition, []).append(effect)
     return found
 
 
-def take_over(scene: Scene[Any], id: str, token: Token) -> None:
+def copy_statuses(scene: Scene[Any], id: str, token: Token) -> None:
     """Gives someone who arrives the statuses and temporary points that their token has."""
     apply(scene, id, PRONE, bool(token.prone))
     for condition, label in (token.conditions or {}).items():
@@ -87,7 +88,7 @@ def usable(scene: Scene[Any], stats: Mapping[str, Scalar]) -> dict[str, Scalar]:
 
 
 def apply(scene: Scene[Any], id: str, name: str, value: Any) -> bool:
-    """Makes the state agree with an edit. Says whether it had not."""
+    """Makes the state agree with an edit. Returns whether that changed anything."""
     one = scene[id]
     if name == SHIFT:
         before, one.shift = one.shift, (value[0], value[1])
@@ -95,18 +96,24 @@ def apply(scene: Scene[Any], id: str, name: str, value: Any) -> bool:
     if name == DEFEATED:
         if value == (one.out or one.falling):
             return False
-        with _unasked(one):
-            scene.drop(id) if value else scene.rules.revive(scene, id)
+        with _without_asking(one):
+            if value:
+                scene.drop(id)
+            else:
+                scene.rules.revive(scene, id)
         return True
     if name == PRONE:
-        if bool(lying := scene.effects(id, PRONE)) == value:
+        lying = scene.effects(id, PRONE)
+        if bool(lying) == value:
             return False
         scene.remove_effects(lying)
-        scene.state.effects += [Effect(f"{id}:{PRONE}", "Prone", id, kind=PRONE)] if value else []
+        if value:
+            scene.state.effects.append(Effect(f"{id}:{PRONE}", "Prone", id, kind=PRONE))
         return True
     if name == TEMP:
         had = one.counters.pop(TEMP, 0)
-        one.counters |= {TEMP: value} if value else {}
+        if value:
+            one.counters[TEMP] = value
         return bool(had != value)
     if name.startswith(_CONDITION):
         return _set_condition(scene, id, name.removeprefix(_CONDITION), value)
@@ -122,22 +129,23 @@ def apply(scene: Scene[Any], id: str, name: str, value: Any) -> bool:
 
 def _set_condition(scene: Scene[Any], id: str, condition: str, label: str) -> bool:
     """Without a label, the condition is taken away."""
-    present = shown(scene, id).get(condition, [])
+    present = statuses(scene, id).get(condition, [])
     if bool(present) == bool(label) or condition == PRONE:
         return False
     scene.remove_effects(present)
-    scene.state.effects += [Effect(f"{id}:{condition}", label, id, condition=condition)] if label else []
+    if label:
+        scene.state.effects.append(Effect(f"{id}:{condition}", label, id, condition=condition))
     return True
 
 
 def follow_health(scene: Scene[Any], was: Combatant) -> None:
     """Drops or revives someone whose health was edited. `was` is how they stood before."""
-    with _unasked(scene[was.id]):
+    with _without_asking(scene[was.id]):
         scene.follow_health(was.id, was.counters.get("health"))
 
 
 @contextmanager
-def _unasked(one: Combatant) -> Iterator[None]:
+def _without_asking(one: Combatant) -> Iterator[None]:
     """An edit cannot wait for a roll. Whoever would need one to come back joins again as a newcomer."""
     try:
         yield
@@ -145,8 +153,8 @@ def _unasked(one: Combatant) -> Iterator[None]:
         one.out = one.falling = one.seated = False
 
 
-def what(name: str) -> str:
-    """The word for what an edit changed."""
+def word_for(name: str) -> str:
+    """What an edit changed, as a user would call it."""
     words = {SHIFT: "position", PRONE: "Prone", DEFEATED: "defeat", TEMP: "temporary health"}
     if name.startswith(_CONDITION):
         return f"{name.removeprefix(_CONDITION)} status"
@@ -171,7 +179,7 @@ def lay_over(snapshot: Snapshot, step: int) -> tuple[Snapshot, list[Line]]:
     # Defeat comes last, because it stands whatever the health.
     for id, name, value in sorted(edits, key=lambda edit: edit[1] == DEFEATED):
         if apply(scene, id, name, value):
-            kept = f"{who(id)}’s {what(name)} stays as it was set by hand on the tabletop."
+            kept = f"{who(id)}’s {word_for(name)} stays as it was set by hand on the tabletop."
             scene.say(secret(kept, of=id), "undo")
             if name == HEALTH:
                 follow_health(scene, snapshot.state.combatants[id])

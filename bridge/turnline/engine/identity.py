@@ -37,14 +37,14 @@ def identity_of(recruit: Recruit, earlier: Identity | None) -> Identity:
     if earlier is None:
         return new
     if earlier.name != recruit.name and earlier.token is None:
-        return _succeed(earlier, replace(new, holder=len(earlier.former) + 1))
+        return _pass_id_on(earlier, replace(new, holder=len(earlier.former) + 1))
     parts = ("alias", "portrait", "notes", "owners", "position", "character")
     given = {name: getattr(new, name) for name in parts}
     hidden = recruit.hidden or earlier.hidden or (out_of_sight(earlier) and not recruit.wave)
     return replace(earlier, name=new.name, hidden=hidden, **{k: v for k, v in given.items() if v})
 
 
-def _succeed(earlier: Identity, later: Identity) -> Identity:
+def _pass_id_on(earlier: Identity, later: Identity) -> Identity:
     former = (*earlier.former, replace(earlier, former=(), hidden_spans=()))
     return replace(later, former=former, hidden_spans=earlier.hidden_spans, since=None)
 
@@ -59,11 +59,12 @@ def holder_at(identity: Identity, rev: int) -> Identity:
 
 def cast_for(cast: Cast, state: State[Any], step: int) -> Cast:
     """The cast that goes with the state of an earlier step: each id is back with whoever had it then."""
-    back = {
-        id: _succeed(now, then)
-        for id, now in cast.items()
-        if now.former and id in state.combatants and (then := holder_at(now, step)) is not now
-    }
+    back = {}
+    for id, now in cast.items():
+        if now.former and id in state.combatants:
+            then = holder_at(now, step)
+            if then is not now:
+                back[id] = _pass_id_on(now, then)
     return cast | back if back else cast
 
 

@@ -25,7 +25,7 @@ def play_next(scene: Scene[Any]) -> bool:
     named = [effect.target] if effect.target else impact.targets
     struck = [id for id in named if id in scene and scene[id].seated and not scene[id].out]
     if effect.target and impact.heals and not impact.check:
-        struck = [id for id in struck if not _is_whole(scene, id)]
+        struck = [id for id in struck if not _is_unhurt(scene, id)]
     scene.close_action()
     if effect.target is None:
         scene.say(effect.label, "event")
@@ -35,7 +35,7 @@ def play_next(scene: Scene[Any]) -> bool:
     return True
 
 
-def _is_whole(scene: Scene[Any], id: str) -> bool:
+def _is_unhurt(scene: Scene[Any], id: str) -> bool:
     """Healing that is of no use is not worth an outcome on every turn."""
     return "health" in scene[id].counters and scene.health_after(id, 1) == scene[id].counters["health"]
 
@@ -50,7 +50,10 @@ def _strike(scene: Scene[Any], effect: Effect, impact: Impact, struck: list[str]
         written = len(scene.lines)
         amount = _amount(scene, effect, impact, id, id in passed)
         if amount:
-            (scene.heal if impact.heals else scene.hurt)(id, amount)
+            if impact.heals:
+                scene.heal(id, amount)
+            else:
+                scene.hurt(id, amount)
             sentences += [line.text for line in scene.lines[written:] if line.gist]
             amounts.append(amount if impact.heals else -amount)
         if id in passed and impact.passing == "ends" and effect.target:
@@ -63,14 +66,15 @@ def _strike(scene: Scene[Any], effect: Effect, impact: Impact, struck: list[str]
 
 def _amount(scene: Scene[Any], effect: Effect, impact: Impact, id: str, passed: bool) -> int:
     """A check guards against damage, and earns healing."""
-    spared = impact.check and passed != impact.heals
-    if spared and impact.passing != "halves":
+    in_full = passed if impact.heals else not passed
+    reduced = impact.check and not in_full
+    if reduced and impact.passing != "halves":
         return 0
     amount = impact.amount
     if isinstance(amount, Dice):
         secretly = effect.secret and effect.target is not None
         [amount] = scene.roll_all([(id, amount, f"for {effect.label}")], ask=False, secretly=secretly)
-    return max(amount // 2 if spared else amount, 0)
+    return max(amount // 2 if reduced else amount, 0)
 
 
 def _end(scene: Scene[Any], effect: Effect) -> list[str]:

@@ -38,8 +38,12 @@ def is_stalled(snapshot: Snapshot, visibility: Visibility) -> bool:
     A question to a PC has given that turn away already, and may need their reactions.
     """
     state = snapshot.state
-    if visibility.gm or state.paused or visibility.hidden.isdisjoint(state.acting):
-        return state.paused and not visibility.gm
+    if visibility.gm:
+        return False
+    if state.paused:
+        return True
+    if visibility.hidden.isdisjoint(state.acting):
+        return False
     up = {card.combatant for card in snapshot.queue if card.state == "active"}
     asked = (one.actor for one in open_prompts(snapshot.scene) if one.actor and visibility.sees(one.actor))
     in_play = any(state.combatants[id].side == "pc" or id in visibility.mine for id in asked)
@@ -81,15 +85,16 @@ def _check_rights(action: Action, command: Command, visibility: Visibility, sinc
     elif action.by != "actor":
         raise invalid(f"“{command.action}” takes none.", "actor")
     elif not visibility.sees(command.actor):
-        raise (
-            stale() if visibility.owns(command.actor) and command.actor in since.ended else _unknown("actor")
-        )
+        was_just_removed = visibility.owns(command.actor) and command.actor in since.ended
+        raise stale() if was_just_removed else _unknown("actor")
     elif not visibility.owns(command.actor):
         raise forbidden(f"{who(command.actor)} is not yours to play.")
     target = command.args.get("target")
     if isinstance(target, str) and not visibility.sees(target):
         raise _unknown("target")
-    for roller in () if visibility.gm else command.rolls:
+    if visibility.gm:
+        return
+    for roller in command.rolls:
         if not visibility.sees(roller):
             raise _unknown("rolls")
         if not visibility.owns(roller):
@@ -125,21 +130,22 @@ def _find_offer(scene: Scene[Any], offers: Iterable[Offer], action: Action, comm
 
 
 def _why_not(scene: Scene[Any], same: list[Offer], action: Action, command: Command) -> Refusal:
-    for name in same[0].args if same else ():
+    fixed_args = same[0].args if same else {}
+    for name in fixed_args:
         if command.args.get(name) is None:
             return invalid("A value is needed.", name)
     if choices := [one.args["choice"] for one in same if _same_prompt(one, command)]:
         return invalid(f"Must be one of: {', '.join(map(str, choices))}.", "choice")
     if scene.state.status != "running" and command.action in scene.rules.actions:
         return Refusal("The encounter has ended." if scene.state.game else "The encounter has not started.")
-    return action.closed(scene, Move(command.action, command.actor, _plain(command.args)))
+    return action.closed(scene, Move(command.action, command.actor, _harmless(command.args)))
 
 
 def _same_prompt(offer: Offer, command: Command) -> bool:
     return "choice" in offer.args and offer.args.get("prompt") == command.args.get("prompt")
 
 
-def _plain(args: dict[str, Any]) -> dict[str, Any]:
+def _harmless(args: dict[str, Any]) -> dict[str, Any]:
     """Makes unchecked arguments harmless, since a ruleset may look at them to word a refusal."""
     simple = {name: value for name, value in args.items() if isinstance(value, str | int)}
     return {name: printable(value) if isinstance(value, str) else value for name, value in simple.items()}
@@ -176,5 +182,6 @@ def _check_seen(snapshot: Snapshot, field: Field, value: Any, visibility: Visibi
 
 def _check_allowed(offer: Offer, field: Field, value: Any) -> None:
     too_many = field.kind == "number" and field.max is not None and value > field.max
-    if too_many or (field.among is not None and not set(field.among).issuperset(_picked(field, value))):
+    not_among = field.among is not None and not set(field.among).issuperset(_picked(field, value))
+    if too_many or not_among:
         raise Refusal(field.why or "That one cannot be chosen.", offer.rule or None, field=[field.name])

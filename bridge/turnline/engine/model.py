@@ -167,7 +167,9 @@ class Combatant(Struct, omit_defaults=True):
     """Whether their maximum health was only inferred, so that correcting their health corrects it too."""
 
     def refill(self, when: str, of_the_game: Iterable[Counter]) -> None:
-        for counter in (*of_the_game, *self.own_counters) if self.spent else ():
+        if not self.spent:
+            return
+        for counter in (*of_the_game, *self.own_counters):
             if counter.refill == when:
                 self.spent.pop(counter.name, None)
 

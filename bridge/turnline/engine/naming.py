@@ -76,8 +76,9 @@ class _Register:
         times, clashing = Counter(label.text.casefold() for label in labels), []
         for label in labels:
             text = label.text.casefold()
-            bare = numbered is not None and not _parts(label.text).number
-            if text in self.taken or (bare and (times[text] > 1 or text in (numbered or ()))):
+            is_bare = not _parts(label.text).number
+            needs_number = numbered is not None and is_bare and (times[text] > 1 or text in numbered)
+            if text in self.taken or needs_number:
                 clashing.append(label)
             else:
                 self.add(label.text)
@@ -98,22 +99,30 @@ def tell_apart(scene: Scene[Any], ids: Iterable[str], *, arriving: bool = True) 
     """Numbers newcomers where needed. Without `arriving` they were renamed, and only a clash counts."""
     fresh, register = set(ids), _Register()
     seen, unseen = _labels(scene)
-    old_seen, old_unseen = ([one for one in some if one.id not in fresh] for some in (seen, unseen))
-    new_seen, new_unseen = ([one for one in some if one.id in fresh] for some in (seen, unseen))
+    old_seen = [label for label in seen if label.id not in fresh]
+    old_unseen = [label for label in unseen if label.id not in fresh]
+    seen_families = {_key(label.text) for label in old_seen}
+    all_families = seen_families | {_key(label.text) for label in old_unseen}
+
+    # What players see is settled first, so that nothing kept from them has a say in it.
     for label in old_seen:
         register.add(label.text)
-    known = {_key(label.text) for label in old_seen}
-    everyone = known | {_key(label.text) for label in old_unseen}
-    _count_removed(scene, register, known, hidden=False)
-    renamed = register.settle(new_seen, known if arriving else None)
+    _count_removed(scene, register, seen_families, secrets_too=False)
+    new_seen = [label for label in seen if label.id in fresh]
+    renamed = register.settle(new_seen, seen_families if arriving else None)
+
     moved = register.settle(old_unseen)
-    _count_removed(scene, register, everyone, hidden=True)
-    renamed |= moved | register.settle(new_unseen, everyone if arriving else None)
-    cast = dict(scene.cast)
+    _count_removed(scene, register, all_families, secrets_too=True)
+    new_unseen = [label for label in unseen if label.id in fresh]
+    renamed |= moved | register.settle(new_unseen, all_families if arriving else None)
+
+    if renamed:
+        scene.cast = dict(scene.cast)
     for (id, field, _), text in renamed.items():
-        same = {"alias": text} if cast[id].alias == cast[id].name else {}
-        cast[id] = replace(cast[id], **{field: text} | same)
-    scene.cast = cast if renamed else scene.cast
+        changes = {field: text}
+        if scene.cast[id].alias == scene.cast[id].name:
+            changes["alias"] = text
+        scene.cast[id] = replace(scene.cast[id], **changes)
     for label in moved:
         if label.field == "name":
             scene.say(secret(f"{label.text} is now called {who(label.id)}."), "override")
@@ -128,19 +137,27 @@ def _labels(scene: Scene[Any]) -> tuple[list[_Label], list[_Label]]:
         name, alias = scene.cast[id].name, scene.cast[id].alias
         # Whoever a rule hides was seen before, and keeps the name that they were seen under.
         shown = unseen if scene.cast[id].hidden or one.wave else seen
-        masked = alias not in ("", name)
-        (unseen if masked else shown).append(_Label(id, "name", name))
+        if alias in ("", name):
+            shown.append(_Label(id, "name", name))
+            continue
+        unseen.append(_Label(id, "name", name))
         # An alias that is a PC's name is a double, whom a number would give away.
-        if masked and alias not in party:
+        if alias not in party:
             shown.append(_Label(id, "alias", alias))
     return seen, unseen
 
 
-def _count_removed(scene: Scene[Any], register: _Register, families: set[str], *, hidden: bool) -> None:
+def _count_removed(scene: Scene[Any], register: _Register, families: set[str], *, secrets_too: bool) -> None:
     """Before the start, a family with nobody left begins again at 1."""
     for id in scene.state.removed:
         identity = scene.cast[id]
         shown = identity.alias or identity.name
-        for name in (shown, identity.name) if hidden else () if scene.is_hidden(id) else (shown,):
+        if secrets_too:
+            names = [shown, identity.name]
+        elif scene.is_hidden(id):
+            names = []
+        else:
+            names = [shown]
+        for name in names:
             if _key(name) in families or scene.state.status != "setup":
                 register.count(name)

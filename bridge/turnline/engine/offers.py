@@ -15,9 +15,10 @@ menu, in the header, on its prompt, or nowhere (for scripts, drags and tabletops
 TURN_GROUP, SETUP_GROUP = "Turn order", "Set-up"
 """Headings in a card's menu. Offers without a `group` are the common ones, and come first."""
 
-Gesture = Literal["next", "move", "drag_to_lane", "drag_before", "drag_within_lane"]
+Gesture = Literal["next", "move", "health", "drag_to_lane", "drag_before", "drag_within_lane"]
 """What sends an offer without a click on its button: a tabletop's Next; a token's drag, which fills in
-`distance` and `path`; a card's drag, which fills in `target` or `card`, and `at` or `before`."""
+`distance` and `path`; the box on a health bar, which fills in `targets`, `amount` and `temp`; a card's drag,
+which fills in `target` or `card`, and `at` or `before`."""
 
 WhyCode = Literal["rules", "waiting"]
 """Why an offer is closed: by the game's rules, which a GM's `force` gets past, or because play waits for

@@ -7,10 +7,10 @@ from typing import Any, Generic
 
 import msgspec
 
-from .action import Action, shared
+from .action import Action
 from .character import Gear
 from .dice import Dice
-from .errors import Refusal, inside
+from .errors import Refusal
 from .fields import Choice, Field, Scalar
 from .model import Counter, Game, Move, Prompt, State, Until
 from .offers import Offer, offer
@@ -24,15 +24,13 @@ COMMON_STATS = (
     Field.number("max_health", "Maximum health", optional=True, aka=("max hp", "hp max", "health max")),
 )
 
-SHOW_WOUNDS = Field.flag(
-    "show_wounds", "Show NPC wounds", help="Players see that an NPC is hurt or bloodied, without numbers."
-)
-
 PLAIN_CHECK = Choice("plain", "A plain roll")
 
 COMMON_OPTIONS = (
     Field.flag("open_numbers", "Open NPC numbers", help="Players see the NPCs' health and dice."),
-    SHOW_WOUNDS,
+    Field.flag(
+        "show_wounds", "Show NPC wounds", help="Players see that an NPC is hurt or bloodied, without numbers."
+    ),
     Field.flag("secret_rolls", "Secret NPC rolls", help="Only the GM sees what the NPCs roll."),
     Field.flag(
         "take_back",
@@ -44,6 +42,7 @@ COMMON_OPTIONS = (
         "timer", "Turn timer", 0, 3600, default=0, help="Seconds before a nudge; 0 is off. It never acts."
     ),
 )
+_COMMON_BY_NAME = {field.name: field for field in COMMON_OPTIONS}
 
 
 class Preset(msgspec.Struct, frozen=True):
@@ -243,24 +242,22 @@ class Ruleset(ABC, Generic[Game]):
     @cached_property
     def option_fields(self) -> dict[str, Field]:
         own = {field.name: field for field in self.options}
-        # A game that had an option of this name before the engine did keeps it.
-        return own | {
-            one.name: one for one in COMMON_OPTIONS if one is not SHOW_WOUNDS or one.name not in own
-        }
+        return own | {field.name: field for field in COMMON_OPTIONS if field.name not in own}
 
-    @cached_property
-    def shared_actions(self) -> dict[str, str]:
-        return shared(self.actions)
+    def common_option(self, state: State[Game], name: str) -> Any:
+        """One of `COMMON_OPTIONS`. A game's own option of that name counts, if it is of the same kind."""
+        common, field = _COMMON_BY_NAME[name], self.option_fields[name]
+        value = state.options.get(name, field.default)
+        return value if field.kind == common.kind and value is not None else common.default
 
     @cached_property
     def decoder(self) -> msgspec.json.Decoder[State[Game]]:
         return msgspec.json.Decoder(State[self.state])  # type: ignore[name-defined]
 
-    def read_stat(self, name: str, value: Scalar, place: str = "") -> Scalar:
+    def read_stat(self, name: str, value: Scalar) -> Scalar:
         """Checks one of this game's stats. Other games' stats pass, so that a roster can change games."""
         field = self.stat_fields.get(name)
         if field is None:
             return value
-        with inside(*filter(None, place.split("."))):
-            checked: Scalar = read_value(field, value)
+        checked: Scalar = read_value(field, value)
         return checked

@@ -46,7 +46,8 @@ class Snapshot:
 
     @lazy
     def known(self) -> Knowledge:
-        return Knowledge.of(self.cast, self.state)
+        sides = {id: one.side for id, one in self.state.combatants.items()}
+        return Knowledge(self.cast, sides, self.rules.common_option(self.state, "open_numbers"))
 
     def working_copy(self, cup: Cup, sender: Viewer) -> Scene[Any]:
         state = self.rules.decoder.decode(self.stored)
@@ -71,9 +72,13 @@ class Snapshot:
     @lazy
     def shared_offers(self) -> list[tuple[Offer, str]]:
         """The offers without an actor that players get too, each with its action's `by`."""
-        ours = {name: by for name, by in actions.SHARED.items() if name not in self.rules.actions}
-        shared = ours | self.rules.shared_actions
-        return [(one, shared[one.action]) for one in self.offers_of([None]) if one.action in shared]
+        known = actions.actions_of(self.rules)
+        shared: list[tuple[Offer, str]] = []
+        for one in self.offers_of([None]):
+            action = known.get(one.action)
+            if action and action.by in ("owner", "anyone"):
+                shared.append((one, action.by))
+        return shared
 
     @lazy
     def track(self) -> Track:
@@ -90,14 +95,15 @@ class Snapshot:
     @lazy
     def run(self) -> list[str]:
         """Whoever is up, if that is a monster, and those like it who follow directly."""
-        run: dict[str, str] = {}
-        for card in self.queue:
-            id = card.combatant or ""
-            kind = family(self.cast[id].name)
-            like = kind == next(iter(run.values())) if run else card.state == "active"
-            if not like or id in run or self.state.combatants[id].side != "npc":
+        if not self.queue or self.queue[0].state != "active":
+            return []
+        ids = [card.combatant for card in self.queue if card.combatant]
+        kind = family(self.cast[ids[0]].name)
+        run: dict[str, None] = {}
+        for id in ids:
+            if id in run or self.state.combatants[id].side != "npc" or family(self.cast[id].name) != kind:
                 break
-            run[id] = kind
+            run[id] = None
         return list(run)
 
 

@@ -144,9 +144,8 @@ def conclude(
     cast = record_changes(scene.cast, scene.state, rev)
     rolled = bool(scene.cup.drawn)
     after = Snapshot.of(scene, rev, cast)
-    return StepResult(
-        after, after.state != before.state, scene.lines, label, acted, scene.ended, rolled, scene.binding
-    )
+    changed = after.state != before.state
+    return StepResult(after, changed, scene.lines, label, acted, scene.ended, rolled, scene.binding)
 
 
 def _run(scene: Scene[Any], move: Move) -> bool:
@@ -159,17 +158,17 @@ def _run(scene: Scene[Any], move: Move) -> bool:
 def _attempt(scene: Scene[Any], unit: Callable[[], bool], move: Move | None = None) -> bool:
     """Plays one unit whole, or else puts everything back and holds play until its needs are met."""
     stored, cast = msgspec.json.encode(scene.state), scene.cast
-    lines, ended, drawn = len(scene.lines), len(scene.ended), len(scene.cup.drawn)
+    line_count, ended_count, drawn_count = len(scene.lines), len(scene.ended), len(scene.cup.drawn)
     try:
         return unit()
     except (Needed, Refusal) as stop:
         scene.state, scene.cast = scene.rules.decoder.decode(stored), cast
-        del scene.lines[lines:], scene.ended[ended:]
+        del scene.lines[line_count:], scene.ended[ended_count:]
         if isinstance(stop, Refusal):
             raise
         if scene.state.held:
             raise Refusal(actions.WAIT) from None
-        scene.state.held = Held(move, scene.cup.put_back(drawn), stop.stats, scene.real_dice)
+        scene.state.held = Held(move, scene.cup.put_back(drawn_count), stop.stats, scene.real_dice)
         prompts.ask_for(scene, stop)
         return True
 
@@ -259,22 +258,24 @@ def _repeat(before: Snapshot, result: StepResult, command: Command, chance: Chan
 
 def _play_mob(before: Snapshot, offer: Offer, move: Move, mob: set[str], chance: Chance) -> StepResult:
     """Plays a move, and the same for as many of a mob as the game hands the turn straight on to."""
-    scene, acted = before.working_copy(Cup(chance, {}), GM), list[str]()
-    left, effects = set(mob), len(before.state.effects)
+    scene = before.working_copy(Cup(chance, {}), GM)
+    acted: list[str] = []
+    left = set(mob)
 
-    def is_quiet() -> bool:
+    def nothing_else_happened() -> bool:
         state = scene.state
-        return len(state.effects) == effects and not (state.prompts or state.due or state.status != "running")
+        same_effects = len(state.effects) == len(before.state.effects)
+        return same_effects and state.status == "running" and not state.prompts and not state.due
 
     try:
         for id in chain([move.by], scene.rules.hand_on(scene, left)):
-            if acted and not is_quiet():
+            if acted and not nothing_else_happened():
                 break
             _run(scene, Move(move.action, id, move.args))
             acted.append(id)
             left.discard(id)
             chance.rest()
-            if not is_quiet():
+            if not nothing_else_happened():
                 break
     except (Needed, Refusal):
         return play(before, before.working_copy(Cup(chance, {}), GM), offer, move)

@@ -46,7 +46,7 @@ def play_and_judge(
         return keys[-1]
 
     played = step(snapshot, command, player, replace(chance, key=key), since)
-    if played.binding or not (played.changed and snapshot.scene.option("take_back")):
+    if played.binding or not played.changed or not snapshot.rules.common_option(snapshot.state, "take_back"):
         return played, False
     visibility = Visibility(player, snapshot.known)
     if played.rolled and any(line.kind == "roll" and visibility.render(line.text) for line in played.lines):
@@ -62,10 +62,10 @@ def play_and_judge(
         return played, False
     if foreseen is None or foreseen.rolled or foreseen.binding:
         return played, False
-    seen = _picture(played, player)
+    seen = _seen_after(played, player)
     for one in keys:
         seen = seen.replace(one.encode(), b"<key>")
-    return played, seen == _STAND_IN.sub(b"<key>", _picture(foreseen, player))
+    return played, seen == _STAND_IN.sub(b"<key>", _seen_after(foreseen, player))
 
 
 def _touches_unknown(before: Snapshot, played: StepResult, visibility: Visibility) -> bool:
@@ -78,7 +78,7 @@ def _touches_unknown(before: Snapshot, played: StepResult, visibility: Visibilit
     return after.cast is not before.cast or has_secrets_in_play(before, visibility)
 
 
-def _picture(result: StepResult, player: Viewer) -> bytes:
+def _seen_after(result: StepResult, player: Viewer) -> bytes:
     """What a player sees after a step."""
     after = result.snapshot
     builder = Builder(Visibility(player, after.known))

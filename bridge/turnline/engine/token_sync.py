@@ -41,7 +41,9 @@ def sync(snapshot: Snapshot, tokens: list[Token], sheets: Sheets, chance: Chance
                 changes[id] = old, new
     scene = snapshot.working_copy(Cup(chance, {}), GM)
     if changes:
-        scene.cast = scene.cast | {id: _take_facts(scene, id, *pair, rev) for id, pair in changes.items()}
+        scene.cast = scene.cast | {
+            id: _updated_identity(scene, id, *pair, rev) for id, pair in changes.items()
+        }
         renamed = [id for id, (old, new) in changes.items() if (old.name, old.alias) != (new.name, new.alias)]
         if renamed:
             tell_apart(scene, renamed, arriving=False)
@@ -62,7 +64,7 @@ def sync(snapshot: Snapshot, tokens: list[Token], sheets: Sheets, chance: Chance
     return conclude(base, scene, [])
 
 
-def _take_facts(scene: Scene[Any], id: str, old: Token, new: Token, rev: int) -> Identity:
+def _updated_identity(scene: Scene[Any], id: str, old: Token, new: Token, rev: int) -> Identity:
     """Who the token is now, where it stands, and the edits made by hand, which also reach the state."""
     identity, one = scene.cast[id], scene.state.combatants.get(id)
     changes = {name: getattr(new, name) for name in _IDENTITY if getattr(new, name) != getattr(old, name)}
@@ -70,9 +72,9 @@ def _take_facts(scene: Scene[Any], id: str, old: Token, new: Token, rev: int) ->
     if SHIFT in edits:
         dx, dy = edits[SHIFT]
         changes["position"] = new.position and new.position.moved(-dx, -dy)
-    for name, value in edits.items() if one else ():
-        if name != DEFEATED and hand_edits.apply(scene, id, name, value):
-            text = f"{who(id)}’s {hand_edits.what(name)} was changed on the tabletop."
+    for name, value in edits.items():
+        if one and name != DEFEATED and hand_edits.apply(scene, id, name, value):
+            text = f"{who(id)}’s {hand_edits.word_for(name)} was changed on the tabletop."
             scene.say(secret(text, of=id), "override")
     kept = identity.edits | {name: Edit(rev, value) for name, value in edits.items()}
     return replace(identity, token=replace(new, written=()), edits=kept, **changes)
@@ -91,7 +93,7 @@ def _enlist(scene: Scene[Any], tokens: dict[str, Token], sheets: Sheets, before:
     for id, token in tokens.items():
         cast.setdefault(id, replace(scene.cast[id], token=replace(token, written=())))
         scene[id].out = token.defeated
-        hand_edits.take_over(scene, id, token)
+        hand_edits.copy_statuses(scene, id, token)
     scene.cast = scene.cast | cast
     roster.announce(scene, list(tokens))
 
@@ -116,9 +118,12 @@ def _follow(scene: Scene[Any], was: Combatant, old: Token, new: Token, rev: int)
     fresh = {name: edit.value for name, edit in edits.items() if edit.rev == rev}
     if HEALTH in fresh and one.counters.get("health") != was.counters.get("health") and DEFEATED not in fresh:
         hand_edits.follow_health(scene, was)
-    if DEFEATED in fresh and hand_edits.apply(scene, id, DEFEATED, new.defeated) and not new.defeated:
-        scene.say(f"The GM revives {who(id)}.", "override")
-    if (down := one.out or one.falling) != (was.out or was.falling):
+    if DEFEATED in fresh:
+        changed = hand_edits.apply(scene, id, DEFEATED, new.defeated)
+        if changed and not new.defeated:
+            scene.say(f"The GM revives {who(id)}.", "override")
+    down = one.out or one.falling
+    if down != (was.out or was.falling):
         roster.change_identity(scene, id, edits=edits | {DEFEATED: Edit(rev, down)})
         scene.label = f"{'dropping' if down else 'reviving'} {who(id)}"
 
@@ -139,11 +144,10 @@ def writes(snapshot: Snapshot) -> tuple[Write, ...]:
             found.append(Write(token.id, "prone", token.prone, not token.prone))
         if token.temp is not None and token.temp != one.counters.get(TEMP, 0):
             found.append(Write(token.id, "temp", token.temp, one.counters.get(TEMP, 0)))
-        if (
-            token.conditions is not None
-            and token.conditions.keys() != (shown := hand_edits.shown(scene, id)).keys()
-        ):
-            found.append(Write(token.id, "conditions", tuple(sorted(token.conditions)), tuple(sorted(shown))))
+        if token.conditions is not None:
+            has, wanted = sorted(token.conditions), sorted(hand_edits.statuses(scene, id))
+            if has != wanted:
+                found.append(Write(token.id, "conditions", tuple(has), tuple(wanted)))
         position = scene.position(id)
         if token.position and position and position != token.position.moved(0, 0):
             found.append(Write(token.id, "position", token.position, position))

@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from ..engine.actions import RESERVED
+from ..engine.actions import ALWAYS_THE_ENGINES
 from ..engine.errors import Refusal, Restless
 from ..engine.model import GM, SCREEN, State, Viewer
 from ..engine.ruleset import Ruleset
@@ -40,7 +40,7 @@ def check_conformance(
 
     Raises `ConformanceError` on a crash, a dead end, a state that does not survive saving, an undo or redo
     that is not exact, a refusal or forecast that changes something, a wrong track, turns that do not
-    begin and end in pairs, an action that the engine would shadow, a `repeat` that differs from single
+    begin and end in pairs, an action whose name it cannot have, a `repeat` that differs from single
     turns, a lost alias or note, a write that reverses an edit by hand, or a leak to a player.
     """
     accepted: Counter[str] = Counter()
@@ -56,7 +56,9 @@ def check_conformance(
 
 
 def _viewer(by: str | None) -> Viewer:
-    return GM if by is None else Viewer(by, "player") if by else SCREEN
+    if by is None:
+        return GM
+    return Viewer(by, "player") if by else SCREEN
 
 
 def _picture(view: View) -> list[Any]:
@@ -67,8 +69,8 @@ def _picture(view: View) -> list[Any]:
 class _Trial:
     def __init__(self, rules: str | Ruleset[Any], options: Json | None, seed: int, log: list[str]) -> None:
         self.rules = Table(rules).catalog[rules] if isinstance(rules, str) else rules
-        shadowed = ", ".join(sorted(RESERVED.intersection(self.rules.actions)))
-        demand(not shadowed, f"Names: the engine has actions of its own called {shadowed}. Rename yours.")
+        taken = ", ".join(name for name in (*ALWAYS_THE_ENGINES, *TRAVELS) if name in self.rules.actions)
+        demand(not taken, f"Names: no game can replace the engine's {taken}. Rename yours.")
         self.improviser, self.log = Improviser(self.rules, seed), log
         self.chance, self.pick = self.improviser.chance, self.improviser.random.choice
         self.table = Table(rules, *self.improviser.cast(), options=options, seed=seed)
@@ -308,7 +310,9 @@ class _Trial:
         demand(not unended, "Turns: a turn has left the track without `end_turn`.")
         unbegun = any(card.state == "active" and card.combatant not in state.acting for card in cards)
         demand(not unbegun, "Turns: a card is active without `begin_turn` or `resume_turn`.")
-        for id, one in state.combatants.items() if entry.kind == "step" and action != "reroll" else ():
+        if entry.kind != "step" or action == "reroll":
+            return
+        for id, one in state.combatants.items():
             starts = one.turns - before.combatants.get(id, one).turns
             was_open = (before.acting + before.suspended).count(id)
             # `ended` also lists turns that were set aside, so it can only be too long.

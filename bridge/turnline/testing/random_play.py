@@ -73,13 +73,12 @@ class Improviser:
         numbers = {
             f["name"]: f.get("max") for f in offer["fields"] if f["kind"] == "number" and _is_required(f)
         }
-        return [
-            command | {"args": command["args"] | dict.fromkeys(words, self._word("Text")) | amounts}
-            for size in (7, 30)
-            for amounts in [
-                {name: size if most is None else min(size, most) for name, most in numbers.items()}
-            ]
-        ]
+        commands = []
+        for size in 7, 30:
+            texts = dict.fromkeys(words, self._word("Text"))
+            amounts = {name: size if most is None else min(size, most) for name, most in numbers.items()}
+            commands.append(command | {"args": command["args"] | texts | amounts})
+        return commands
 
     def value(self, field: Json, view: Json) -> Any:
         pick = self.random.choice

@@ -48,7 +48,9 @@ class Secrets:
     def check_told(self, told: View | Json, by: str | None, what: str) -> None:
         text = msgspec.json.encode(told).decode()
         demand(not _MARK.search(text), f"Text: {what} has a name or a secret where none can be filled in.")
-        for secret, may_be_remembered in self._of(by) if by is not None else ():
+        if by is None:
+            return
+        for secret, may_be_remembered in self._kept_from(by):
             searched = text
             if may_be_remembered and secret in text and isinstance(told, View):
                 searched = msgspec.json.encode(replace(told, journal=[], outcome=None)).decode()
@@ -57,7 +59,7 @@ class Secrets:
                 at < 0, f"Leak: {what} for {by or 'the screen'} has …{searched[max(at - 80, 0) : at + 40]}…"
             )
 
-    def _of(self, player: str) -> Iterator[tuple[str, bool]]:
+    def _kept_from(self, player: str) -> Iterator[tuple[str, bool]]:
         """What a player must not be sent, and whether earlier lines of the journal may still have it."""
         for (id, _), one in self.people.items():
             if player in one.get("owners", ()) or player in self._holders[id].get("owners", ()):

@@ -38,14 +38,14 @@ _NOTHING = Command("")
 class _Twin:
     snapshot: Snapshot
     pages: tuple[Page, ...] = ()
-    fair: bool = False
+    can_take_back: bool = False
 
     def after(self, command: Command, sender: Viewer = GM) -> "_Twin":
         if command is _NOTHING:
             return _Twin(replace(self.snapshot, rev=self.snapshot.rev + 1), self.pages)
         given = (self.snapshot, command, sender, _chance(self.snapshot), Since())
-        played, fair = (step(*given), False) if sender is GM else play_and_judge(*given)
-        return replace(self._at(played.snapshot, played.lines), fair=fair)
+        played, can_take_back = (step(*given), False) if sender is GM else play_and_judge(*given)
+        return replace(self._at(played.snapshot, played.lines), can_take_back=can_take_back)
 
     def _at(self, snapshot: Snapshot, lines: list[Line]) -> "_Twin":
         return _Twin(snapshot, (*self.pages, Page(snapshot.rev, lines)))
@@ -76,9 +76,9 @@ def check_twins(
     owners = (user for id in turns if id for user in snapshot.cast[id].owners)
     player = Viewer(next(owners, PLAYERS[0]), "player")
     secrets = list(_secrets(view, player.user, improviser))
-    for secret in (
-        secrets if every else secrets[-1:] if improviser.chance(0.5) else improviser.random.sample(secrets, 1)
-    ):
+    if not every:
+        secrets = secrets[-1:] if improviser.chance(0.5) else improviser.random.sample(secrets, 1)
+    for secret in secrets:
         _play_twins(snapshot, player, secret, improviser, log)
 
 
@@ -110,10 +110,14 @@ def _play_twins(
             continue
         seen, other = (twin.view(player) for twin in twins)
         if seen == other:
-            demand_same(twins[0].fair, twins[1].fair, fault.format("whether a move can be taken back"))
+            demand_same(
+                twins[0].can_take_back,
+                twins[1].can_take_back,
+                fault.format("whether a move can be taken back"),
+            )
         else:
             demand_same(
-                twins[0].fair and twins[1].fair,
+                twins[0].can_take_back and twins[1].can_take_back,
                 False,
                 f"Take-back: a move that shows {secret} is not binding.",
             )

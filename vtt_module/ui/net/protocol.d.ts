@@ -144,7 +144,7 @@ export interface Offer {
   help?: string;
   primary?: boolean;
   hotkey?: string;
-  gesture?: "drag_before" | "drag_to_lane" | "drag_within_lane" | "move" | "next" | null;
+  gesture?: "drag_before" | "drag_to_lane" | "drag_within_lane" | "health" | "move" | "next" | null;
   repeats?: boolean;
   why?: string;
   rule?: string;

@@ -1,11 +1,14 @@
 """The actions that every game has, and the one list of offers that they make with the game's own."""
 
+from functools import lru_cache
+from types import ModuleType
 from typing import Any
 
 from msgspec.structs import replace
 
-from ..action import Action, shared
+from ..action import Action
 from ..offers import Offer
+from ..ruleset import Ruleset
 from ..scene import Scene
 from . import counters, flow, health, prompts, roster, timing
 
@@ -13,36 +16,42 @@ WAIT = "Play is waiting for someone else first."
 """This is said for a pause and for a roll alike, so that it gives away neither."""
 
 ACTIONS = prompts.ACTIONS | flow.ACTIONS | roster.ACTIONS | timing.ACTIONS | counters.ACTIONS | health.ACTIONS
-SHARED = shared(ACTIONS)
+
+ALWAYS_THE_ENGINES = ("answer", "set_stats")
+"""Held play goes on by these, so they are the only actions that a game's own cannot replace."""
 
 
-RESERVED = {
-    *("start", "end", "reopen", "pause", "resume", "set_game", "set_options"),
-    *("answer", "take_defaults", "cancel_prompt", "prefer", "undo", "redo", "rewind", "reroll"),
-    *("add", "add_many", "duplicate", "remove", "drop", "revive", "hide", "reveal", "edit", "place"),
-    *("set_stats", "set_counter", "release_wave"),
-    *("add_effect", "edit_effect", "remove_effect", "schedule", "set_clock"),
-}
-"""The names that the engine had at its first release, which no game may use. The list never grows: where the
-engine gains an action that a plug-in has already, the plug-in's keeps the name."""
-_ADDED_LATER = ACTIONS.keys() - RESERVED
+@lru_cache(maxsize=128)
+def actions_of(rules: Ruleset[Any]) -> dict[str, Action]:
+    """Every action in a game. Its own take the place of the engine's that have the same name."""
+    return {**ACTIONS, **rules.actions} | {name: ACTIONS[name] for name in ALWAYS_THE_ENGINES}
 
 
 def find_action(scene: Scene[Any], name: str) -> Action | None:
-    action = ACTIONS.get(name) if name in RESERVED else scene.rules.actions.get(name, ACTIONS.get(name))
+    action = actions_of(scene.rules).get(name)
     # A way to begin may share its name with something that the game does later.
     if action is None or scene.state.game is None:
         opens = any(opening.action == name for opening in scene.rules.openings(scene))
-        return flow.ACTIONS["start"] if opens else action
+        return ACTIONS["start"] if opens else action
     return action
 
 
 def offers(scene: Scene[Any]) -> list[Offer]:
-    rules = scene.rules
-    common = [one for part in (flow, health, timing, roster, counters) for one in part.offers(scene)]
-    if taken := _ADDED_LATER.intersection(rules.actions):
-        common = [one for one in common if one.action not in taken]
-    return [*prompts.offers(scene), *_game_offers(scene), *rules.preparations(scene), *common]
+    rules, state = scene.rules, scene.state
+    can_start = state.status == "setup" and state.held is None
+    return [
+        *_engine_offers(scene, prompts),
+        *_game_offers(scene),
+        *rules.preparations(scene),
+        *(rules.openings(scene) if can_start else ()),
+        *_engine_offers(scene, flow, health, timing, roster, counters),
+    ]
+
+
+def _engine_offers(scene: Scene[Any], *modules: ModuleType) -> list[Offer]:
+    own = scene.rules.actions
+    listed = (one for module in modules for one in module.offers(scene))
+    return [one for one in listed if one.action not in own or one.action in ALWAYS_THE_ENGINES]
 
 
 def _game_offers(scene: Scene[Any]) -> list[Offer]:

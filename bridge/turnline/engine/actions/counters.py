@@ -87,14 +87,16 @@ _SPEND = offer(
 
 @cache
 def _add_offer(period: str) -> Offer:
-    refills = {"turn": "As their turn starts", "round": period and f"Each {period}", "never": "Never"}
+    refills = {"turn": "As their turn starts", "round": f"Each {period}", "never": "Never"}
+    if not period:
+        del refills["round"]
     return offer(
         "add_counter",
         "Add a counter",
         Field.target(),
         Field("label", "text", "Name", max=40, help="Such as Spell slots, Arrows or Luck."),
         Field.number("max", "How many", 1, 1000, default=1),
-        Field.choice("refill", "Refills", (pair for pair in refills.items() if pair[1]), default="never"),
+        Field.choice("refill", "Refills", refills.items(), default="never"),
         place="card",
         group=SETUP_GROUP,
     )

@@ -60,8 +60,10 @@ def set_game(scene: Scene[Any], move: Move) -> None:
         for effect in state.effects
         if effect.target and effect.repeat and effect.repeat.next.on in (ROUND, CLOCK)
     ]
+    old_fields = scene.rules.option_fields
+    shared = [one.name for one in COMMON_OPTIONS if old_fields[one.name] == rules.option_fields[one.name]]
     scene.rules, state.ruleset, state.version = rules, rules.id, rules.version
-    state.options = {one.name: state.options[one.name] for one in COMMON_OPTIONS if one.name in state.options}
+    state.options = {name: state.options[name] for name in shared if name in state.options}
     state.held, state.prompts, state.taken = None, [], {}
     for one in state.combatants.values():
         one.stats = {name: value for name, value in one.stats.items() if _suits(rules, name, value)}
@@ -121,25 +123,29 @@ _REOPEN = offer("reopen", "Reopen", primary=True)
 def _side_down(scene: Scene[Any]) -> str:
     """Says which side has nobody left, on the track or still to come."""
     everyone, fights = scene.state.combatants.values(), scene.rules.fights
-    fallen = {one.side for one in everyone if one.out}
-    fallen -= {one.side for one in everyone if fallen and not one.out and fights(scene, one.id)}
-    return "The party is down" if "pc" in fallen else "The foes are down" if fallen else ""
+    down = {one.side for one in everyone if one.out}
+    if down:
+        down -= {one.side for one in everyone if not one.out and fights(scene, one.id)}
+    if "pc" in down:
+        return "The party is down"
+    return "The foes are down" if down else ""
 
 
 def offers(scene: Scene[Any]) -> Iterator[Offer]:
     state = scene.state
     if state.status == "setup":
-        if state.held is None:
-            yield from scene.rules.openings(scene)
         games = {state.ruleset: scene.rules.title} | {id: rules.title for id, rules in scene.catalog.items()}
         game = Field.choice("ruleset", "Game", games.items(), default=state.ruleset)
         yield offer("set_game", "Change the game", game, place="menu")
     yield _options_offer(scene)
     if state.status == "running":
         yield _RESUME if state.paused else _PAUSE
-        fields = tuple(scene.rules.ending(scene))
-        end = replace(_END, place="main", detail=down) if (down := _side_down(scene)) else _END
-        yield replace(end, fields=fields) if fields else end
+        end = _END
+        if down := _side_down(scene):
+            end = replace(end, place="main", detail=down)
+        if fields := tuple(scene.rules.ending(scene)):
+            end = replace(end, fields=fields)
+        yield end
     if state.status == "ended":
         yield _REOPEN
 

@@ -24,15 +24,19 @@ def adjust_health(scene: Scene[Any], move: Move) -> None:
             scene.hurt(id, -amount)
         else:
             scene.heal(id, amount)
-    what = "temporary points for" if move["temp"] else "damage to" if amount < 0 else "healing of"
-    scene.label = f"the {what} {names(targets)}"
+    if move["temp"]:
+        scene.label = f"the temporary points for {names(targets)}"
+    elif amount < 0:
+        scene.label = f"the damage to {names(targets)}"
+    else:
+        scene.label = f"the healing of {names(targets)}"
     if len(targets) > 1 and not move["temp"]:
         _sum_up(scene, targets, amount)
     scene.close_action()
 
 
 def _sum_up(scene: Scene[Any], targets: list[str], amount: int) -> None:
-    title = f"{names(targets)} {f'take {-amount} damage' if amount < 0 else f'heal {amount}'}"
+    title = f"{names(targets)} take {-amount} damage" if amount < 0 else f"{names(targets)} heal {amount}"
     standing = ((id, left) for id in targets if (left := scene[id].counters.get("health")))
     detail = tuple(numbers(id, f"{who(id)} has {left} health.") for id, left in standing)
     scene.say(title, "outcome", Gist(detail, amount, tuple(targets), several=True))
@@ -40,7 +44,8 @@ def _sum_up(scene: Scene[Any], targets: list[str], amount: int) -> None:
 
 def _adjust_temp(scene: Scene[Any], id: str, amount: int) -> None:
     counters = scene[id].counters
-    if points := min(max(counters.pop(TEMP, 0) + amount, 0), limits.NUMBER):
+    points = min(max(counters.pop(TEMP, 0) + amount, 0), limits.NUMBER)
+    if points:
         counters[TEMP] = points
     scene.say(numbers(id, f"{who(id)} has {plural(points, 'temporary point')}."), gist=Gist(involved=(id,)))
 
@@ -52,6 +57,7 @@ _ADJUST = offer(
     Field.number("amount", "Amount", -limits.NUMBER, help="-3 is damage, and 2 is healing."),
     Field.flag("temp", "As temporary points", help="They are lost before health is."),
     place="card",
+    gesture="health",
 )
 
 

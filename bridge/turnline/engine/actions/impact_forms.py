@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+from msgspec.structs import replace
+
 from .. import limits
 from ..dice import Dice
 from ..errors import invalid
@@ -33,12 +35,12 @@ def impact_fields(rules: Ruleset[Any]) -> tuple[Field, ...]:
 def read_impact(args: Mapping[str, Any]) -> Impact | None:
     """The impact that these arguments describe, if they describe one."""
     amount, check = _read_amount(args.get("amount", "")), args.get("check", NO_CHECK)
+    impact = Impact(amount, args.get("heals", False), tuple(args.get("targets", ())))
     if check == NO_CHECK:
-        return Impact(amount, args.get("heals", False), tuple(args.get("targets", ()))) if amount else None
+        return impact if amount else None
     if "difficulty" not in args:
         raise invalid("A check needs a difficulty.", "difficulty")
-    more = (check, args["difficulty"], args.get("passing", "avoids"))
-    return Impact(amount, args.get("heals", False), tuple(args.get("targets", ())), *more)
+    return replace(impact, check=check, difficulty=args["difficulty"], passing=args.get("passing", "avoids"))
 
 
 def _read_amount(text: str) -> int | Dice:

@@ -24,8 +24,9 @@ DICE = (("digital", "Rolled by Turnline"), ("real", "Real dice, typed in"), ("ta
 def open_prompts(scene: Scene[Any]) -> list[Prompt]:
     if scene.state.status == "ended":
         return []
-    held = scene.state.held is not None
-    return [prompt for prompt in scene.state.prompts if (prompt.kind in (ROLL, STATS)) == held]
+    if scene.state.held:
+        return [prompt for prompt in scene.state.prompts if prompt.kind in (ROLL, STATS)]
+    return [prompt for prompt in scene.state.prompts if prompt.kind not in (ROLL, STATS)]
 
 
 def ask_for(scene: Scene[Any], need: Needed) -> None:
@@ -36,7 +37,9 @@ def ask_for(scene: Scene[Any], need: Needed) -> None:
             Answer("typed", "Enter", fields=(Field.number("value", total, min(dice.possible[0], 0)),)),
             Answer("faces", "Enter the dice", fields=_FACES),
         )
-        text = ". ".join(filter(None, (need.about, f"{who(id)} rolls {what} ({dice})")))
+        text = f"{who(id)} rolls {what} ({dice})"
+        if need.about:
+            text = f"{need.about}. {text}"
         scene.ask(ROLL, id, text, answers, "roll", what=what).dice = dice
     if need.stats:
         scene.ask(STATS, None, "Some stats are needed before play can go on.", (), "")
@@ -97,7 +100,7 @@ def _rolled(scene: Scene[Any], id: str, dice: Dice, what: str, move: Move) -> Ro
     return roll
 
 
-def _give(scene: Scene[Any], prompt: Prompt, choice: str) -> None:
+def _answer_with(scene: Scene[Any], prompt: Prompt, choice: str) -> None:
     chosen = next(one for one in prompt.answers if one.choice == choice)
     defaults = {field.name: field.default for field in chosen.fields if field.default is not None}
     answer(scene, Move("answer", prompt.actor, {"prompt": prompt.id, "choice": choice, **defaults}))
@@ -107,7 +110,7 @@ def take_defaults(scene: Scene[Any], _: Move) -> None:
     for prompt in open_prompts(scene):
         # One answer may make another prompt needless.
         if prompt.answers and prompt in scene.state.prompts:
-            _give(scene, prompt, prompt.default)
+            _answer_with(scene, prompt, prompt.default)
     scene.label = "the default answers"
 
 
@@ -118,7 +121,7 @@ def cancel_prompt(scene: Scene[Any], move: Move) -> None:
         scene.withdraw(open_prompts(scene))
         scene.state.held = None
     else:
-        _give(scene, prompt, prompt.default)
+        _answer_with(scene, prompt, prompt.default)
 
 
 def _allowed(scene: Scene[Any], prompt: Prompt) -> list[Answer]:
@@ -137,9 +140,10 @@ def follow_orders(scene: Scene[Any]) -> bool:
             for one in allowed
             if identity.orders.get(one.order) == "always" and not any(field.required for field in one.fields)
         ]
-        if always or identity.away or len(allowed) == 1 < len(prompt.answers):
+        others_ruled_out = len(allowed) == 1 and len(prompt.answers) > 1
+        if always or identity.away or others_ruled_out:
             label = scene.label
-            _give(scene, prompt, always[0] if always else prompt.default)
+            _answer_with(scene, prompt, always[0] if always else prompt.default)
             scene.label = label
             return True
     return False
@@ -174,8 +178,8 @@ def _preferences(orders: tuple[Choice, ...]) -> Offer:
     )
 
 
-def _not_asked(dice: Dice) -> str:
-    """Whoever rolls a pool of one die reads off its face, so that roll does not ask for hits."""
+def _unlisted_answer(dice: Dice) -> str:
+    """The way to enter a roll that gets no button. A pool of one die is entered by its face."""
     return "typed" if dice.count == 1 and dice.hit_on else "faces"
 
 
@@ -184,7 +188,7 @@ def offers(scene: Scene[Any]) -> Iterator[Offer]:
     for prompt in prompts:
         for one in _allowed(scene, prompt):
             args: dict[str, Any] = {"prompt": prompt.id, "choice": one.choice}
-            place: Any = "none" if prompt.dice and one.choice == _not_asked(prompt.dice) else "prompt"
+            place: Any = "none" if prompt.dice and one.choice == _unlisted_answer(prompt.dice) else "prompt"
             fields = one.fields + _remember_field(scene, prompt, one)
             yield Offer(
                 "answer", prompt.actor, one.label, args, fields, place, detail=one.detail, order=one.order

@@ -18,12 +18,9 @@ from ..scene import Scene
 from ..text import listing, names, plural, secret, who
 
 
-def enlist(scene: Scene[Any], recruit: Recruit, place: str = "") -> str:
-    """Puts someone in the encounter. They get their place on the track once they have the stats for it.
-
-    `place` goes in front of the field of a refusal, as in "combatant.".
-    """
-    return _enlist_each(scene, [recruit], *filter(None, place.split(".")))[0]
+def enlist(scene: Scene[Any], recruit: Recruit) -> str:
+    """Puts someone in the encounter. They get their place on the track once they have the stats for it."""
+    return _enlist_each(scene, [recruit])[0]
 
 
 def enlist_all(scene: Scene[Any], recruits: Iterable[Recruit], skip: Container[Recruit] = ()) -> list[str]:
@@ -39,10 +36,9 @@ def enlist_all(scene: Scene[Any], recruits: Iterable[Recruit], skip: Container[R
     return ids
 
 
-def _enlist_each(scene: Scene[Any], recruits: list[Recruit], *place: str) -> list[str]:
+def _enlist_each(scene: Scene[Any], recruits: list[Recruit]) -> list[str]:
     scene.cast = dict(scene.cast)
-    with inside(*place):
-        ids = [_add_combatant(scene, recruit) for recruit in recruits]
+    ids = [_add_combatant(scene, recruit) for recruit in recruits]
     tell_apart(scene, ids)
     return ids
 
@@ -64,7 +60,8 @@ def _add_combatant(scene: Scene[Any], recruit: Recruit) -> str:
 def write_stats(scene: Scene[Any], id: str, stats: Mapping[str, Scalar | None]) -> None:
     """Health and being out agree afterwards, if the stats changed either health or its maximum."""
     before, old = _health(scene[id]), dict(scene[id].stats)
-    scene[id].max_follows &= "max_health" not in stats
+    if "max_health" in stats:
+        scene[id].max_follows = False
     for name, value in stats.items():
         set_stat(scene[id], name, None if value is None else scene.rules.read_stat(name, value))
     if scene[id].seated and scene[id].stats != old:
@@ -82,11 +79,13 @@ def _enter_stats(scene: Scene[Any], id: str, stats: Mapping[str, Scalar | None])
     """Stats as someone typed them. A maximum that was only inferred from health is corrected with it."""
     one = scene[id]
     health, most = _health(one)
-    follows = most is None or (one.max_follows and health == most)
-    if follows := follows and "health" in stats and "max_health" not in stats:
+    is_inferred = most is None or (one.max_follows and health == most)
+    infer_again = is_inferred and "health" in stats and "max_health" not in stats
+    if infer_again:
         one.stats.pop("max_health", None)
     write_stats(scene, id, stats)
-    one.max_follows |= follows
+    if infer_again:
+        one.max_follows = True
 
 
 def _health(one: Combatant) -> tuple[int | None, Scalar | None]:
@@ -131,14 +130,18 @@ def add(scene: Scene[Any], move: Move) -> None:
         recruit = replace(recruit, id="", character="")
     if recruit.character in {scene.cast[id].character for id in scene.state.combatants} - {""}:
         raise Refusal("That character is here already.")
-    announce(scene, _enlist_each(scene, [recruit] * count, "combatant"))
+    with inside("combatant"):
+        ids = _enlist_each(scene, [recruit] * count)
+    announce(scene, ids)
 
 
 def add_many(scene: Scene[Any], move: Move) -> None:
     """A PC who is here already is left out, so that adding the party twice doubles nobody."""
     party = {scene.cast[id].name.casefold() for id, one in scene.state.combatants.items() if one.side == "pc"}
-    twins = [one for one in move["combatants"] if one.side == "pc" and one.name.casefold() in party]
-    if not (ids := enlist_all(scene, move["combatants"], [one for one in twins if not one.id])):
+    pcs = [one for one in move["combatants"] if one.side == "pc" and not one.id]
+    here_already = [one for one in pcs if one.name.casefold() in party]
+    ids = enlist_all(scene, move["combatants"], skip=here_already)
+    if not ids:
         raise Refusal("They are all here already.")
     announce(scene, ids)
 
@@ -146,7 +149,8 @@ def add_many(scene: Scene[Any], move: Move) -> None:
 def duplicate(scene: Scene[Any], move: Move) -> None:
     id = move["target"]
     copy = replace(describe(scene[id], scene.cast[id]), id="")
-    copies = _enlist_each(scene, [copy] * move["count"], "combatant")
+    with inside("combatant"):
+        copies = _enlist_each(scene, [copy] * move["count"])
     for one in copies:
         scene[one].own_counters = scene[id].own_counters
     announce(scene, copies)
@@ -185,15 +189,16 @@ def hide(scene: Scene[Any], move: Move) -> None:
 def reveal(scene: Scene[Any], move: Move) -> None:
     """Reveals one thing: someone hidden is shown, under any alias, and someone shown loses their alias."""
     id = move["target"]
-    back = "hide" if scene.cast[id].hidden else "" if scene[id].unseen else "restore_alias"
     if scene.cast[id].hidden or scene[id].unseen:
+        way_back = "hide" if scene.cast[id].hidden else None
         change_identity(scene, id, hidden=False)
         scene[id].unseen = False
     else:
+        way_back = "restore_alias"
         change_identity(scene, id, alias="", lifted=scene.cast[id].alias)
     scene.say(f"{who(id)} is revealed.", "override")
-    if back:
-        scene.lines[-1] = replace(scene.lines[-1], way_back=Move(back, args={"target": id}))
+    if way_back and way_back not in scene.rules.actions:
+        scene.lines[-1] = replace(scene.lines[-1], way_back=Move(way_back, args={"target": id}))
     scene.label = f"revealing {who(id)}"
 
 
@@ -231,11 +236,7 @@ def set_stats(scene: Scene[Any], move: Move) -> None:
             _enter_stats(scene, id, stats)
         if scene[id].seated and (lost := scene.missing({id: scene.rules.needs(scene, id)})):
             raise invalid("The order depends on it, so it cannot be left empty.", "stats", id, lost[id][0])
-        changed = [
-            f"{field.label if (field := scene.rules.stat_fields.get(name)) else name} {_show(value)}"
-            for name, value in stats.items()
-            if value != before.get(name)
-        ]
+        changed = [_stat_words(scene, name, new) for name, new in stats.items() if new != before.get(name)]
         if changed:
             scene.say(secret(f"The GM gives {who(id)} {listing(changed)}.", of=id), "override")
     _share_with_sheets(scene, move["stats"])
@@ -252,10 +253,11 @@ def _share_with_sheets(scene: Scene[Any], typed: Mapping[str, Mapping[str, Scala
         write_stats(scene, id, {k: v for k, v in by_sheet.get(sheet, {}).items() if k not in known})
 
 
-def _show(value: Scalar | None) -> str:
+def _stat_words(scene: Scene[Any], name: str, value: Scalar | None) -> str:
+    field = scene.rules.stat_fields.get(name)
     if value is None or isinstance(value, bool):
-        return {None: "(none)", True: "(yes)", False: "(no)"}[value]
-    return str(value)
+        value = {None: "(none)", True: "(yes)", False: "(no)"}[value]
+    return f"{field.label if field else name} {value}"
 
 
 def set_counter(scene: Scene[Any], move: Move) -> None:
@@ -289,7 +291,7 @@ def _about(name: str, kind: Any, label: str, **more: Any) -> Field:
 
 _ANYONE = Field.target()
 _COUNT = Field.number("count", "How many", 1, 100, default=1)
-_STANDING = (
+_ALWAYS_OFFERED = (
     offer("add", "Add", Field("combatant", "combatant", "Combatant"), _COUNT, place="header", hotkey="a"),
     offer("add_many", "Add several", Field("combatants", "combatants", "Combatants"), place="none"),
     offer("set_stats", "Edit stats", Field("stats", "stats", "Stats"), place="menu"),
@@ -334,7 +336,7 @@ def offers(scene: Scene[Any]) -> Iterator[Offer]:
             fallen.append(id)
     for wave, where in waves.items():
         yield offer("release_wave", f"Bring in {wave}", args={"wave": wave}, place=where)
-    yield from _STANDING
+    yield from _ALWAYS_OFFERED
     yield _set_counter(*counters)
     for action, label, among, why in (
         ("hide", "Hide from players", shown, "They are hidden already."),

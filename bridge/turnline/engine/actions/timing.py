@@ -39,29 +39,39 @@ def describe(scene: Scene[Any], effect: Effect, lead: str = "") -> str:
 
 
 def _when(scene: Scene[Any], effect: Effect, until: Until | None) -> str:
-    if until is None or until.text:
-        return until.text if until else ""
-    lasting = effect.target is not None
+    if until is None:
+        return ""
+    if until.text:
+        return until.text
+    is_event = effect.target is None
     if until.on == CLOCK:
-        return f"{'until' if lasting else 'at'} {clock(until.count)}"
-    if until.on in (TURN_START, TURN_END):
-        owner, verb = who(until.of or ""), "starts" if until.on == TURN_START else "ends"
-        this = until.on == TURN_END and until.count == 1 and until.of in scene.state.acting
-        return f"until {owner}’s {'' if this else 'next '}turn {verb}"
-    return f"{'for' if lasting else 'in'} {plural(until.count, scene.rules.period)}"
+        return f"at {clock(until.count)}" if is_event else f"until {clock(until.count)}"
+    if until.on == TURN_START:
+        return f"until {who(until.of or '')}’s next turn starts"
+    if until.on == TURN_END:
+        is_this_turn = until.count == 1 and until.of in scene.state.acting
+        return f"until {who(until.of or '')}’s {'turn' if is_this_turn else 'next turn'} ends"
+    periods = plural(until.count, scene.rules.period)
+    return f"in {periods}" if is_event else f"for {periods}"
 
 
 def does(scene: Scene[Any], effect: Effect) -> str:
     """What an effect or an event does and how often, such as "d6 damage, every round"."""
     words = impact_words(scene, effect.impact)
     if repeat := effect.repeat:
-        turns = {TURN_START: "as each turn starts", TURN_END: "as each turn ends"}
-        unit = "second" if repeat.next.on == CLOCK else scene.rules.period
-        words.append(
-            turns.get(repeat.next.on) or f"every {unit if repeat.every == 1 else plural(repeat.every, unit)}"
-        )
-        words += [f"{plural(repeat.times, 'time')} in all"] if repeat.times else []
+        words.append(_how_often(scene, repeat))
+        if repeat.times:
+            words.append(f"{plural(repeat.times, 'time')} in all")
     return ", ".join(words)
+
+
+def _how_often(scene: Scene[Any], repeat: Repeat) -> str:
+    if repeat.next.on == TURN_START:
+        return "as each turn starts"
+    if repeat.next.on == TURN_END:
+        return "as each turn ends"
+    unit = "second" if repeat.next.on == CLOCK else scene.rules.period
+    return f"every {unit}" if repeat.every == 1 else f"every {plural(repeat.every, unit)}"
 
 
 def _with_end(scene: Scene[Any], effect: Effect) -> str:
@@ -161,7 +171,9 @@ def _values(scene: Scene[Any], effect: Effect) -> dict[str, Any]:
     if until is None:
         values["until"] = "removed"
     elif until.on in (TURN_START, TURN_END):
-        values |= {"until": until.on} | ({"of": until.of} if until.of in scene.state.combatants else {})
+        values["until"] = until.on
+        if until.of in scene.state.combatants:
+            values["of"] = until.of
     elif until.on == CLOCK:
         values |= {"until": CLOCK, "seconds": until.count}
     elif until.on == ROUND:
@@ -177,8 +189,10 @@ def edit_effect(scene: Scene[Any], move: Move) -> None:
     """What the form sends back unchanged stays exactly as it was, such as a count in mid-turn."""
     effect = _chosen(scene, move)
     was = _values(scene, effect)
-    args, changed = was | move.args, {name for name, value in move.args.items() if value != was.get(name)}
-    effect.label, until, had_impact = args.get("label") or effect.label, _moment(effect), bool(effect.impact)
+    args = was | move.args
+    changed = {name for name, value in move.args.items() if value != was.get(name)}
+    until, had_impact = _moment(effect), bool(effect.impact)
+    effect.label = args.get("label") or effect.label
     if "until" in args and changed.intersection(_END_ARGS):
         until = _until(scene, args, args["until"], effect.target)
     if effect.target is None:
@@ -226,7 +240,8 @@ def draw_events(scene: Scene[Any], track: Track) -> None:
         else:
             earlier = [n for n, one in enumerate(track.lanes, 1) if _precedes(one, lane)]
             track.lanes.insert(max(earlier, default=0), lane)
-        lane.cards.insert(sum(one.state != "waiting" for one in lane.cards), card)
+        begun = [one for one in lane.cards if one.state != "waiting"]
+        lane.cards.insert(len(begun), card)
     if later.cards:
         track.lanes.append(later)
 
@@ -252,7 +267,7 @@ _STRUCK = Field("targets", "targets", "Whom it strikes", optional=True, folded=T
 
 @lru_cache(maxsize=128)
 def _forms(rules: Ruleset[Any]) -> tuple[Offer, ...]:
-    """The three offers that always stand, and then the one to change an effect, without its choice."""
+    """Three offers that are always open, and last the one to change an effect, without the list of them."""
     period = rules.period
     ends = (
         (TURN_START, "Until a next turn starts"),
@@ -280,35 +295,21 @@ def _forms(rules: Ruleset[Any]) -> tuple[Offer, ...]:
     doing = (replace(amount, label="Damage each turn"), *impact, repeats)
     when = (replace(rounds, label=f"In how many {period}s"), replace(seconds, label="Or at this second"))
     event = (_LABEL, *when, *again, amount, replace(_STRUCK, folded=False), *impact, _SECRET)
-    changes = (
-        label,
-        replace(until, default=None, optional=True),
-        of,
-        rounds,
-        seconds,
-        amount,
-        *impact,
-        repeats,
-    )
+    new_end = replace(until, default=None, optional=True)
+    changes = (label, new_end, of, rounds, seconds, amount, *impact, repeats)
+    rarely = (*(replace(one, folded=True) for one in again), _STRUCK)
     effect = (*named, until, of, rounds, seconds, *doing, _ICON, _LASTING, _SECRET)
     return (
         offer("add_effect", "Add an effect", *effect, place="card"),
         offer("schedule", "Schedule an event", *event, place="menu"),
         offer("set_clock", "Set the clock", _SECONDS, place="menu"),
-        offer(
-            "edit_effect",
-            "Change an effect",
-            *changes,
-            *(replace(f, folded=True) for f in again),
-            _STRUCK,
-            place="menu",
-        ),
+        offer("edit_effect", "Change an effect", *changes, *rarely, place="menu"),
     )
 
 
 def offers(scene: Scene[Any]) -> Iterator[Offer]:
-    *standing, edit = _forms(scene.rules)
-    yield from standing
+    *always_open, edit = _forms(scene.rules)
+    yield from always_open
     if effects := scene.state.effects:
         labels = [(e.id, f"{who(e.target)}: {e.label}" if e.target else e.label) for e in effects]
         which = Field.choice("effect", "Effect or event", labels)

@@ -52,7 +52,7 @@ def roll_all(
 
 def result(scene: Scene[Any], id: str, text: str, otherwise: str = "") -> str:
     """Marks text that says how someone rolled. The table may keep the NPCs' rolls secret."""
-    if scene[id].side == "npc" and scene.option("secret_rolls"):
+    if scene[id].side == "npc" and scene.rules.common_option(scene.state, "secret_rolls"):
         return secret(text, otherwise, of=id)
     return text
 

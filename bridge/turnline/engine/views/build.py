@@ -133,7 +133,7 @@ class Builder(OfferBuilder):
             next=overview.next,
             boards=overview.boards,
             unit=snapshot.track.unit,
-            timer=snapshot.scene.option("timer"),
+            timer=snapshot.rules.common_option(state, "timer"),
             outcome=overview.outcome,
             past=context.at is not None,
         )
@@ -144,11 +144,14 @@ class Builder(OfferBuilder):
     def _add_gm_fields(self, view: View, snapshot: Snapshot, context: Context) -> None:
         scene, rules, state = snapshot.scene, snapshot.rules, snapshot.state
         notices = [context.unplayable] if context.unplayable else snapshot.track.notices
-        view.notices, view.step = tuple(map(self.visibility.render, notices)), context.step
-        view.paused, view.options, view.stats = state.paused, state.options, tuple(rules.stat_fields.values())
+        view.notices = tuple(map(self.visibility.render, notices))
+        view.step, view.paused, view.options = context.step, state.paused, state.options
+        view.stats = tuple(rules.stat_fields.values())
         view.writes = token_sync.writes(snapshot) if context.at is None else ()
         wanted = {id: rules.needs(scene, id) for id, c in state.combatants.items() if not (c.seated or c.out)}
-        view.missing = scene.missing(wanted | (state.held.stats if state.held else {})) or None
+        if state.held:
+            wanted |= state.held.stats
+        view.missing = scene.missing(wanted) or None
 
     def _prompt(self, prompt: Prompt) -> PromptView:
         text, dice = self.visibility.render(prompt.text) or "The GM asks:", prompt.dice
@@ -158,9 +161,9 @@ class Builder(OfferBuilder):
 
     def outlook(self, outlook: Outlook) -> Outlook | None:
         text = self.visibility.render(outlook.text)
-        return (
-            replace(outlook, text=text) if text and outlook.combatant not in self.visibility.hidden else None
-        )
+        if not text or outlook.combatant in self.visibility.hidden:
+            return None
+        return replace(outlook, text=text)
 
     # Combatants
 
@@ -172,15 +175,16 @@ class Builder(OfferBuilder):
         if one.id in visibility.hidden:
             return None
         identity, name = visibility.cast[one.id], visibility.name(one.id)
-        known = one.counters if visibility.knows_numbers(one.id) else {}
-        seen = CombatantView(one.id, name, one.side, one.id in visibility.mine, one.out, known)
+        knows_numbers = visibility.knows_numbers(one.id)
+        counters = one.counters if knows_numbers else {}
+        seen = CombatantView(one.id, name, one.side, one.id in visibility.mine, one.out, counters)
         seen.falling = one.falling
-        if (health := subject.health) and visibility.knows_numbers(one.id):
-            seen.health = health
-        if (seen.health or subject.shows_wounds) and (wounds := wounds_of(health)):
-            seen.wounds = wounds
-        if subject.pools and visibility.knows_numbers(one.id):
+        if knows_numbers and subject.health:
+            seen.health = subject.health
+        if knows_numbers and subject.pools:
             seen.pools = subject.pools
+        if (knows_numbers or subject.shows_wounds) and (wounds := wounds_of(subject.health)):
+            seen.wounds = wounds
         if one.side == "npc":
             seen.group = family(name)
         else:
@@ -203,11 +207,9 @@ class Builder(OfferBuilder):
     def _effect(self, effect: EffectView) -> EffectView | None:
         render = self.visibility.render
         label = render(effect.label)
-        return (
-            replace(effect, label=label, until=render(effect.until), does=render(effect.does))
-            if label
-            else None
-        )
+        if not label:
+            return None
+        return replace(effect, label=label, until=render(effect.until), does=render(effect.does))
 
     # The track and the journal
 
@@ -216,25 +218,22 @@ class Builder(OfferBuilder):
         lanes, hidden_cards = self._lanes(snapshot)
         cards = [card for lane in lanes for card in lane.cards]
         up = list({card.combatant: None for card in cards if card.combatant and card.state == "active"})
-        following = next(
-            (card.combatant for card in cards if card.combatant and card.state == "waiting"), None
-        )
+        to_come = [card.combatant for card in cards if card.combatant and card.state == "waiting"]
+        has_next = to_come and state.status == "running" and not track.open_order
         run = len(snapshot.run) if self.visibility.gm and len(up) == 1 else 0
         awaited = self._awaited(snapshot, up)
         lines = self._journal(pages)
         return Overview(
-            lanes,
-            [seen for board in track.boards if (seen := self._board(board)).sections],
-            lines[-JOURNAL_LINES:],
-            self.visibility.render(track.heading),
-            self._waiting(snapshot, awaited),
-            awaited,
-            [TurnView(id, f"{id}:{state.combatants[id].turns}", run if run > 1 else 0) for id in up],
-            _next_turn(snapshot, following, up)
-            if following and state.status == "running" and not track.open_order
-            else None,
-            hidden_cards,
-            outcomes.latest(lines, str(state.underway.rev) if state.underway else ""),
+            lanes=lanes,
+            boards=[board for board in map(self._board, track.boards) if board.sections],
+            journal=lines[-JOURNAL_LINES:],
+            heading=self.visibility.render(track.heading),
+            waiting=self._waiting(snapshot, awaited),
+            awaited=awaited,
+            turns=[TurnView(id, f"{id}:{state.combatants[id].turns}", run if run > 1 else 0) for id in up],
+            next=_next_turn(snapshot, to_come[0], up) if has_next else None,
+            hidden_cards=hidden_cards,
+            outcome=outcomes.latest(lines, str(state.underway.rev) if state.underway else ""),
         )
 
     def _lanes(self, snapshot: Snapshot) -> tuple[list[Lane], set[str]]:
@@ -326,5 +325,7 @@ class Builder(OfferBuilder):
 
 def _next_turn(snapshot: Snapshot, id: str, up: list[str]) -> TurnView:
     """A turn that is suspended or paused has begun already, and keeps its key."""
-    begun = id in (*snapshot.state.acting, *snapshot.state.suspended) and id not in up
-    return TurnView(id, f"{id}:{snapshot.state.combatants[id].turns + (not begun)}")
+    turn = snapshot.state.combatants[id].turns
+    if id in up or not snapshot.scene.in_turn(id):
+        turn += 1
+    return TurnView(id, f"{id}:{turn}")

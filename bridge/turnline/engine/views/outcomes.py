@@ -4,14 +4,12 @@ Keys and sums come from those lines alone, so they tell nothing of the lines tha
 """
 
 from collections.abc import Iterable, Sequence
-from operator import attrgetter
 
 from ..model import Line
 from .model import LineView, OutcomeView
 from .visibility import Visibility
 
 _MOST_IN_ONE_STEP = 8
-_TITLE = attrgetter("title")
 
 
 def read_page(rev: int, lines: Sequence[Line], undone: bool, visibility: Visibility) -> list[LineView]:
@@ -22,12 +20,18 @@ def read_page(rev: int, lines: Sequence[Line], undone: bool, visibility: Visibil
             groups[-1].append((line, text))
         if line.closes and groups[-1]:
             groups.append([])
+    if not groups[-1]:
+        groups.pop()
     seen: list[LineView] = []
-    for group in filter(None, groups):
+    for group in groups:
         last = group[-1][0]
         # Later steps know an unfinished action by the rev at which it began.
-        unfinished = last.kind != "outcome" and group is (groups[-1] or groups[-2])
-        action = str(last.began or rev) if last.began or unfinished else f"{rev}.{len(seen)}"
+        if last.began:
+            action = str(last.began)
+        elif group is groups[-1] and last.kind != "outcome":
+            action = str(rev)
+        else:
+            action = f"{rev}.{len(seen)}"
         for line, text in group:
             view = LineView(rev, text, f"{rev}.{len(seen)}", line.kind, line.at, undone, action)
             seen.append(_with_gist(view, line, visibility))
@@ -83,7 +87,7 @@ def outcome_of(lines: Sequence[LineView]) -> OutcomeView | None:
 
 def latest(lines: Sequence[LineView], underway: str) -> OutcomeView | None:
     """The last finished action's outcome. What its step then set off, such as a poison, is added to it."""
-    if not any(map(_TITLE, lines)):
+    if not any(line.title for line in lines):
         return None
     found: list[OutcomeView] = []
     for group in reversed(by_action(line for line in lines if not line.undone)):

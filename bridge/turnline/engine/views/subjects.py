@@ -7,7 +7,6 @@ from msgspec import Struct
 from ..actions import counters, timing
 from ..conditions import condition_of, icon_of
 from ..model import Combatant
-from ..ruleset import SHOW_WOUNDS
 from ..scene import TEMP, Scene
 from ..snapshot import Snapshot
 from .model import EffectView, HealthView, PoolView
@@ -30,15 +29,11 @@ def subjects_of(snapshot: Snapshot) -> list[Subject]:
         marked = EffectView(one.id, one.told(one.label), timing.describe(scene, one), lasting=one.lasting)
         marked.condition, marked.icon, marked.does = condition_of(one), icon_of(one), timing.does(scene, one)
         effects[one.target] = (*effects.get(one.target, ()), marked)
-    wounds = shows_wounds(scene)
+    wounds = scene.rules.common_option(snapshot.state, "show_wounds")
     return [
         Subject(one, effects.get(id, ()), counters.pools(scene, id), health_of(scene, id), wounds)
         for id, one in snapshot.state.combatants.items()
     ]
-
-
-def shows_wounds(scene: Scene[Any]) -> bool:
-    return scene.rules.option_fields[SHOW_WOUNDS.name] is SHOW_WOUNDS and scene.option(SHOW_WOUNDS.name)
 
 
 def wounds_of(health: HealthView | None) -> Literal["hurt", "bloodied"] | None:
@@ -48,7 +43,8 @@ def wounds_of(health: HealthView | None) -> Literal["hurt", "bloodied"] | None:
 
 
 def health_of(scene: Scene[Any], id: str) -> HealthView | None:
-    held = scene[id].counters
-    if "health" not in held:
+    points = scene[id].counters
+    if "health" not in points:
         return None
-    return HealthView(held["health"], int(scene.peek(id, "max_health") or held["health"]), held.get(TEMP, 0))
+    most = scene.peek(id, "max_health") or points["health"]
+    return HealthView(points["health"], int(most), points.get(TEMP, 0))

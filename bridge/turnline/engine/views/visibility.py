@@ -24,14 +24,13 @@ Ann's column is `Visibility(ann, known).at(rev).render(text)`, with the rev at w
 """
 
 import re
-from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from .. import text as marks
 from ..identity import holder_at, out_of_sight
-from ..model import Cast, Identity, Side, State, Viewer
+from ..model import Cast, Identity, Side, Viewer
 from ..track import Card
 
 _OPENS = marks.NUMBERS + marks.SECRET + marks.IF_SEEN
@@ -59,18 +58,15 @@ class Knowledge(Struct, frozen=True):
     """The side of each combatant who is in the encounter now. The cast also has those who were removed."""
     open_numbers: bool
 
-    @classmethod
-    def of(cls, cast: Cast, state: State[Any]) -> "Knowledge":
-        sides = {id: one.side for id, one in state.combatants.items()}
-        return cls(cast, sides, state.options.get("open_numbers", False))
-
     def tells_the_same(self, other: "Knowledge") -> bool:
         """Whether the two differ in nothing but what no view shows, such as where a token stands."""
         if (self.sides, self.open_numbers) != (other.sides, other.open_numbers):
             return False
         ours, theirs = self.cast, other.cast
-        if ours is theirs or ours.keys() != theirs.keys():
-            return ours is theirs
+        if ours is theirs:
+            return True
+        if ours.keys() != theirs.keys():
+            return False
         return all(one is theirs[id] or _shown(one) == _shown(theirs[id]) for id, one in ours.items())
 
 
@@ -83,9 +79,9 @@ class Visibility:
 
     def __init__(self, viewer: Viewer, known: Knowledge, at: int | None = None) -> None:
         self.viewer, self.known, self.cast = viewer, known, known.cast
-        self._reused = [id for id, identity in self.cast.items() if identity.former]
-        if self._reused and at is not None:
-            self.cast = self.cast | {id: holder_at(self.cast[id], at) for id in self._reused}
+        self._reused_ids = [id for id, identity in self.cast.items() if identity.former]
+        if self._reused_ids and at is not None:
+            self.cast = self.cast | {id: holder_at(self.cast[id], at) for id in self._reused_ids}
         self.gm = viewer.role == "gm"
         self.mine: set[str] = set()
         if viewer.user and viewer.role != "screen":
@@ -98,7 +94,8 @@ class Visibility:
 
     def at(self, rev: int) -> "Visibility":
         """What this viewer may know of something that happened at `rev`."""
-        if not self._reused and (not self._ever_hidden or self._hidden_at(rev) == self.hidden):
+        same_hidden = not self._ever_hidden or self._hidden_at(rev) == self.hidden
+        if same_hidden and not self._reused_ids:
             return self
         return Visibility(self.viewer, self.known, rev)
 
@@ -126,7 +123,7 @@ class Visibility:
             identity = self.cast[id]
             if id in keepers or identity.alias or identity.hidden_spans or self.known.sides.get(id) != "pc":
                 return False
-        return not (self.gm or self._reused)
+        return not (self.gm or self._reused_ids)
 
     def render(self, text: str) -> str:
         """The text as this viewer may read it, which may be not at all: then it is empty."""
@@ -135,9 +132,11 @@ class Visibility:
         # Most labels are one name and nothing else.
         if text[0] == marks.WHO and text[-1] == marks.END_NAME and text[1:-1] in self.cast:
             return "" if text[1:-1] in self.hidden else self.name(text[1:-1])
-        choices = 1
-        while choices and marks.END_CHOICE in text:
-            text, choices = _CHOICE.subn(self._choose, text)
+        # Choices may be nested, and each pass settles the innermost.
+        while marks.END_CHOICE in text:
+            text, settled = _CHOICE.subn(self._choose, text)
+            if not settled:
+                break
         if marks.END_NAME not in text:
             return text
         try:

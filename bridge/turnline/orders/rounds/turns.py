@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 
 from ...engine.dice import Dice
-from ...engine.scene import ROUND, TURN_END
+from ...engine.scene import ROUND
 from ...engine.text import who
 from . import dealing, places, queue, scoring
 from .choices import Order
@@ -204,14 +204,7 @@ def close(scene: GameScene, turn: Turn) -> None:
         scene.end_turn(id)
         return
     game.turns.remove(turn)
-    if id in scene.state.suspended:
-        scene.resume_turn(id)
-    scene.state.acting.remove(id)
-    scene.ended.append(id)
-    for until in scene.ends():
-        # This was no turn, though an effect that was added during it has counted it as one.
-        if (until.on, until.of) == (TURN_END, id):
-            until.count = 1
+    scene.end_reaction(id)
 
 
 def put_back(scene: GameScene, turn: Turn) -> None:

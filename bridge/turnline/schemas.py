@@ -16,7 +16,7 @@ from .engine.validation import (
     Text,
     coordinate,
     is_image_address,
-    load_flat,
+    load,
     printable,
     several,
     stat_values,
@@ -251,6 +251,7 @@ HELLO, LEASE, WATCH, TOKENS = HelloSchema(), LeaseSchema(), WatchSchema(), Token
 
 def read_command(data: Any) -> tuple[Command, str | None, str | None]:
     """The command, the user that it is sent `as`, and the encounter that it names."""
-    given = {name: value for name, value in load_flat(COMMAND, data).items() if value is not None}
-    _, user, encounter = [given.pop(name, None) for name in ("type", "as_user", "encounter")]
+    given = {name: value for name, value in load(COMMAND, data).items() if value is not None}
+    given.pop("type", None)
+    user, encounter = given.pop("as_user", None), given.pop("encounter", None)
     return Command(**given), user, encounter

@@ -15,9 +15,6 @@ import pytest
 from driver import Fight, games
 from faults.rig import UNHURRIED, Peer, cap_memory, frame, seated, turnline_after
 from turnline.bundled import samples
-from turnline.engine.errors import Refusal
-from turnline.engine.validation import load, load_flat
-from turnline.schemas import COMMAND
 from turnline.testing import combatant
 
 EFFORT = int(os.environ.get("TURNLINE_FUZZ", "1"))
@@ -161,19 +158,6 @@ def test_bent_commands(bridge, game):
         survives(bridge, "GET", f"{fight.path}/recap?format=html")
         export = bridge.call("GET", f"{fight.path}/export").content
         bridge.ask("POST", "/api/imports", raw=export)
-
-
-@pytest.mark.parametrize("name", [*(one.data_key or name for name, one in COMMAND.fields.items()), "other"])
-def test_a_command_is_read_just_as_marshmallow_would_read_it(name):
-    def read(loader, message):
-        try:
-            return loader(COMMAND, message)
-        except Refusal as refusal:
-            return refusal.as_dict()
-
-    for value in (*ODD, "ana", " ana", "ana\n", "a" * 120, "a" * 121, 2**53 + 1, 2.0):
-        for message in ({"action": "spend"} | {name: value}, {name: value}, value):
-            assert read(load_flat, message) == read(load, message), message
 
 
 def test_bent_messages_of_a_tabletop_and_bent_hellos(bridge):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, missing, post_load, validate
+from marshmallow import Schema, ValidationError, fields, post_load, validate
 
 from . import limits
 from .dice import Dice
@@ -233,23 +233,6 @@ def load(schema: Schema, data: Any) -> Any:
         return schema.load(data)
     except ValidationError as error:
         raise _first_fault(error.messages) from None
-
-
-def load_flat(schema: Schema, data: Any) -> dict[str, Any]:
-    """Does what `load` does for a schema without hooks or defaults, in a fraction of the time."""
-    if not isinstance(data, dict):
-        raise _first_fault([schema.error_messages["type"]])
-    values, left = {}, dict(data)
-    for name, field in schema.load_fields.items():
-        key = field.data_key or name
-        if key in left or field.required:
-            try:
-                values[name] = field.deserialize(left.pop(key, missing))
-            except ValidationError as error:
-                raise _first_fault({key: error.messages}) from None
-    if left:
-        raise _first_fault(dict.fromkeys(left, schema.error_messages["unknown"]))
-    return values
 
 
 def _first_fault(messages: Any, *field: str | int) -> Refusal:

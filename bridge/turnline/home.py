@@ -30,11 +30,15 @@ def known_key(folder: Path) -> str | None:
     return os.environ.get("TURNLINE_KEY", "").strip() or _read(folder / _KEY)
 
 
+def new_secret() -> str:
+    return secrets.token_urlsafe(24)
+
+
 def owner_key(folder: Path) -> str:
     """The owner's key is made once. Deleting its file and starting again replaces it."""
     if key := known_key(folder):
         return key
-    key = secrets.token_urlsafe(24)
+    key = new_secret()
     _write(folder / _KEY, key)
     return key
 

@@ -21,12 +21,12 @@ def usual_folders(platform: str = sys.platform) -> list[Path]:
     return [Path.home() / ".local/share/FoundryVTT", Path.home() / "FoundryVTT", Path("/local/FoundryVTT")]
 
 
-def find(named: Path | None) -> Path:
+def find(named: Path | str | None) -> Path:
     """Where the module belongs. People also name `Data` or `Data/modules`, so those will do."""
-    if named is None:
+    if not named:
         roots = [_moved(folder) or folder for folder in usual_folders()]
     else:
-        named = named.expanduser().absolute()
+        named = Path(named).expanduser().absolute()
         above = {"data": named.parent, "modules": named.parent.parent}.get(named.name.lower())
         # A folder mounted in Docker records the path that it has in there, so its own `Data` comes last.
         roots = [root for root in (_moved(named), named, above) if root]

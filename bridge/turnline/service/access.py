@@ -10,6 +10,7 @@ from gevent.lock import Semaphore
 
 from ..engine.errors import Refusal, forbidden
 from ..engine.model import GM, SCREEN, Role, Viewer
+from ..home import new_secret
 from ..schemas import MAIN_TABLE
 from ..store import Store
 from ..store.keys import Key
@@ -33,6 +34,11 @@ class Caller:
     def is_gm(self) -> bool:
         return self.viewer.role == "gm"
 
+    @property
+    def is_owner(self) -> bool:
+        """The owner who acts as a player has only that player's rights."""
+        return self.key == OWNER and self.is_gm
+
     def reaches(self, table: str) -> bool:
         return self.key == OWNER or table == self.table
 
@@ -52,10 +58,6 @@ class Caller:
         if not self.is_gm:
             raise forbidden("Only the GM can act as someone else.", "as")
         return replace(self, viewer=Viewer(user, "player") if user else SCREEN)
-
-
-def new_secret() -> str:
-    return secrets.token_urlsafe(24)
 
 
 def _digest(secret: str) -> str:

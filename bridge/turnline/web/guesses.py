@@ -5,11 +5,9 @@ bridge makes cannot be guessed, and always work. Only an owner's key that someon
 the allowance is spent, such a key gets the same answer as a wrong one, so a guess made then learns nothing.
 """
 
-import time
-
 from ..engine.errors import Refusal
 from ..service import Caller
-from ..service.access import OWNER, Access
+from ..service.access import Access
 from . import limits
 
 
@@ -20,21 +18,18 @@ def is_weak(key: str) -> bool:
 class Guesses:
     def __init__(self, owner_key: str) -> None:
         self.weak_owner_key = is_weak(owner_key)
-        self._restored_at = 0.0
-        """When the whole allowance will be back."""
+        self._allowance = limits.Bucket(limits.GUESSES_A_MINUTE, limits.GUESSES_A_MINUTE / 60)
 
     def caller(self, access: Access, secret: str | None) -> Caller:
-        now, each = time.monotonic(), 60 / limits.GUESSES_A_MINUTE
-        restored_at = max(self._restored_at, now) + each
-        spent = restored_at - now > 60
+        spent = self._allowance.is_empty()
         try:
             caller = access.caller(secret)
-            if not (spent and self.weak_owner_key and caller.key == OWNER):
+            if not (spent and self.weak_owner_key and caller.is_owner):
                 return caller
         except Refusal as refusal:
             if refusal.code != "unauthorized" or not secret:
                 raise
             if not spent:
-                self._restored_at = restored_at
+                self._allowance.take()
                 raise
         raise Refusal("Too many wrong keys have been tried here. Try again in a minute.", code="too_fast")

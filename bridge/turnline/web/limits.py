@@ -34,11 +34,31 @@ FLOOD = 1000
 """A player's socket is closed when its too fast or malformed messages outnumber its others by this many."""
 
 
+class Bucket:
+    """Holds `size` tokens, and gains `rate` of them a second. Each request takes one."""
+
+    def __init__(self, size: int, rate: float) -> None:
+        self._size, self._rate = size, rate
+        self._full_at = 0.0
+
+    def _missing(self) -> float:
+        return max(self._full_at - time.monotonic(), 0) * self._rate
+
+    def is_full(self) -> bool:
+        return self._missing() == 0
+
+    def is_empty(self) -> bool:
+        return self._missing() > self._size - 1
+
+    def take(self) -> None:
+        self._full_at = max(self._full_at, time.monotonic()) + 1 / self._rate
+
+
 class Rates:
     """A bucket of requests for each key, and for each player that a key relays for."""
 
     def __init__(self) -> None:
-        self._full_at: dict[Caller | None, float] = {}
+        self._buckets: dict[Caller | None, Bucket] = {}
 
     def count(self, caller: Caller) -> None:
         self._take(caller, GM_RATE if caller.is_gm else PLAYER_RATE)
@@ -47,13 +67,13 @@ class Rates:
         self._take(None, PACKAGE_RATE)
 
     def _take(self, caller: Caller | None, rate: int) -> None:
-        now = time.monotonic()
-        full_at = max(self._full_at.get(caller, now), now) + 1 / rate
-        if full_at - now > 2:
+        bucket = self._buckets.get(caller) or Bucket(2 * rate, rate)
+        if bucket.is_empty():
             raise Refusal(f"Too many requests: the limit is {rate} a second.", code="too_fast")
-        if len(self._full_at) > 4 * SOCKETS:
-            self._full_at = {other: at for other, at in self._full_at.items() if at > now}
-        self._full_at[caller] = full_at
+        bucket.take()
+        if len(self._buckets) > 4 * SOCKETS:
+            self._buckets = {other: one for other, one in self._buckets.items() if not one.is_full()}
+        self._buckets[caller] = bucket
 
 
 def message_bytes(caller: Caller) -> int:

@@ -6,16 +6,8 @@ from flask import Blueprint, Response
 
 from ... import schemas
 from ...bundled import samples
-from ...engine.errors import forbidden
-from ...service.access import OWNER
 from ...service.options import suggested_preset
-from .common import (
-    bridge,
-    find_caller,
-    find_gm,
-    json,
-    service,
-)
+from .common import bridge, find_caller, find_gm, json, require_owner, service
 
 routes = Blueprint("about", __name__)
 VERSION = version("turnline")
@@ -30,8 +22,7 @@ def health() -> Response:
 def me() -> Response:
     caller, here = find_caller(), bridge()
     who = {"user": caller.viewer.user, "role": caller.viewer.role, "table": caller.table}
-    owner = caller.key == OWNER and caller.is_gm
-    return json(who | {"owner": owner, "address": here.address, "network": here.network})
+    return json(who | {"owner": caller.is_owner, "address": here.address, "network": here.network})
 
 
 @routes.get("/games")
@@ -66,6 +57,5 @@ def list_samples() -> Response:
 
 @routes.get("/tables")
 def tables() -> Response:
-    if find_gm().key != OWNER:
-        raise forbidden("Only the owner's key sees every table.")
+    require_owner()
     return json({"tables": sorted({schemas.MAIN_TABLE, *service().store.encounters.tables()})})

@@ -8,6 +8,7 @@ from flask import Response, abort, current_app, request
 from marshmallow import Schema
 
 from ... import schemas
+from ...engine.errors import forbidden
 from ...engine.validation import load
 from ...service import Caller, Encounter, Service
 from .. import limits
@@ -44,6 +45,11 @@ def find_gm() -> Caller:
     caller = find_caller()
     caller.require_gm()
     return caller
+
+
+def require_owner() -> None:
+    if not find_gm().is_owner:
+        raise forbidden("Only the owner of this bridge can do that.")
 
 
 def read_bytes() -> bytes:

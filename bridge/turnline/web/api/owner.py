@@ -1,6 +1,5 @@
 """The routes of the owner's page: who can reach the bridge, Foundry's module, backups, and stopping."""
 
-from pathlib import Path
 from typing import Any
 
 import gevent
@@ -9,14 +8,13 @@ from marshmallow import Schema
 
 from ... import home
 from ...add_ons import foundry_folder
-from ...engine.errors import Refusal, forbidden
+from ...engine.errors import Refusal
 from ...engine.validation import Flag, Text, load
-from ...service.access import OWNER
 from ...store import backups
 from ..bridge import Bridge
 from ..listener import EVERYWHERE, HERE, is_loopback
 from .about import VERSION
-from .common import bridge, done, find_gm, json, read_body
+from .common import bridge, done, json, read_body, require_owner
 
 routes = Blueprint("owner", __name__)
 
@@ -25,9 +23,8 @@ _ADDRESS = Schema.from_dict({"address": Text(300, required=True, allow_none=True
 _FOUNDRY = Schema.from_dict({"folder": Text(1000, empty=True)})()
 
 
-def _owned() -> Bridge:
-    if find_gm().key != OWNER:
-        raise forbidden("Only the owner of this bridge can do that.")
+def _owners_bridge() -> Bridge:
+    require_owner()
     return bridge()
 
 
@@ -38,7 +35,7 @@ def instance() -> Response:
 
 @routes.get("/owner")
 def status() -> Response:
-    here = _owned()
+    here = _owners_bridge()
     here.service.catalog.refresh()
     listener = here.listener
     return json(
@@ -60,9 +57,9 @@ def status() -> Response:
 
 
 def _foundry(here: Bridge) -> dict[str, Any]:
-    named = home.read_settings(here.folder).foundry_data
+    settings = home.read_settings(here.folder)
     try:
-        folder = foundry_folder.find(Path(named) if named else None)
+        folder = foundry_folder.find(settings.foundry_data)
     except Refusal:
         return {"state": "unfound", "folder": None}
     return {"state": foundry_folder.state(folder), "folder": str(folder)}
@@ -70,7 +67,7 @@ def _foundry(here: Bridge) -> dict[str, Any]:
 
 @routes.put("/owner/network")
 def set_network() -> Response:
-    here = _owned()
+    here = _owners_bridge()
     wanted = load(_NETWORK, read_body())["open"]
     if not wanted and not is_loopback(request.remote_addr or ""):
         raise Refusal("That would shut you out. Do it on the computer that runs Turnline.")
@@ -83,7 +80,7 @@ def set_network() -> Response:
 
 @routes.put("/owner/address")
 def set_address() -> Response:
-    here = _owned()
+    here = _owners_bridge()
     given = load(_ADDRESS, read_body())["address"]
     address = home.public_address(given, "address") if given else None
     home.change_settings(here.folder, address=address)
@@ -93,29 +90,29 @@ def set_address() -> Response:
 
 @routes.post("/owner/foundry")
 def install_module() -> Response:
-    here = _owned()
+    here = _owners_bridge()
     # Windows Explorer puts quotes around a path that it copies.
     named = load(_FOUNDRY, read_body()).get("folder", "").strip('"')
     named = named or home.read_settings(here.folder).foundry_data
-    foundry_folder.install(foundry_folder.find(Path(named) if named else None), here.listener.local_url)
+    foundry_folder.install(foundry_folder.find(named), here.listener.local_url)
     home.change_settings(here.folder, foundry_data=named)
     return done()
 
 
 @routes.post("/owner/backups")
 def make_backup() -> Response:
-    return json({"name": backups.make(_owned().folder).name}, 201)
+    return json({"name": backups.make(_owners_bridge().folder).name}, 201)
 
 
 @routes.post("/owner/backups/<name>/restore")
 def restore_backup(name: str) -> Response:
-    _owned().restore(name)
+    _owners_bridge().restore(name)
     return done()
 
 
 @routes.post("/owner/stop")
 def stop() -> Response:
-    stopping = _owned().stopping
+    stopping = _owners_bridge().stopping
     answer = done()
     # The bridge stops only once the answer has gone out.
     answer.call_on_close(lambda: gevent.spawn(stopping.set))

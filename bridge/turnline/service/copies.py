@@ -1,6 +1,6 @@
 """New encounters that are made from an old one: its duplicate, a rehearsal of it, and the next fight."""
 
-from dataclasses import replace as changed
+import dataclasses
 
 from msgspec.structs import replace
 
@@ -29,13 +29,14 @@ def duplicate(service: Service, caller: Caller, id: str, *, rehearsal: bool = Fa
         then, cast = _as_prepared(encounter)
     state = replace(then.state, held=None, prompts=[], removed=[])
     now = encounter.snapshot.cast
-    cast = {id: _afresh(cast[id], now[id].character) for id in state.combatants}
+    cast = {id: _without_past(cast[id], now[id].character) for id in state.combatants}
     old = encounter.record
     name = f"{old.name[:100]} ({'rehearsal' if rehearsal else 'copy'})"
     record = Record(
         new_id(), old.table, name, "", manifests=old.manifests, party=old.party, rehearsal=rehearsal
     )
-    return service.begin(record, changed(then, state=state, cast=record_changes(cast, state, 0), rev=0))
+    first = dataclasses.replace(then, state=state, cast=record_changes(cast, state, 0), rev=0)
+    return service.begin(record, first)
 
 
 def _as_prepared(encounter: Encounter) -> tuple[Snapshot, Cast]:
@@ -43,23 +44,24 @@ def _as_prepared(encounter: Encounter) -> tuple[Snapshot, Cast]:
     prepared = encounter.snapshot
     if prepared.state.status == "setup":
         return prepared, prepared.cast
-    for entry in (one for one in encounter.entries() if one.kind == "step" and not one.undone):
+    steps = (one for one in encounter.entries() if one.kind == "step" and not one.undone)
+    for entry in steps:
         then = encounter.snapshot_at(entry.rev)
         if then.state.status != "setup":
             break
         prepared = then
         give_way()
-    recalled = {id: _recalled(one, entry.rev - 1) for id, one in prepared.cast.items()}
+    recalled = {id: _identity_at(one, entry.rev - 1) for id, one in prepared.cast.items()}
     return prepared, recalled | (entry.prepared or {})
 
 
-def _recalled(identity: Identity, rev: int) -> Identity:
+def _identity_at(identity: Identity, rev: int) -> Identity:
     """Format 1 did not keep the cast as it was at the start, but it did keep who was hidden."""
     hidden = any(start <= rev and (end is None or rev < end) for start, end in identity.hidden_spans)
     return replace(holder_at(identity, rev), hidden=hidden)
 
 
-def _afresh(one: Identity, character: str) -> Identity:
+def _without_past(one: Identity, character: str) -> Identity:
     """Someone without their past, and without the token that they had in the other fight."""
     about = (one.name, one.alias, one.portrait, one.notes, one.owners, one.hidden)
     position = None if one.token else one.position

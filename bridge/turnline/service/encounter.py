@@ -1,10 +1,10 @@
 """One live encounter. A command goes: check and play (the engine), commit (the store), notify watchers."""
 
+import dataclasses
 import hashlib
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace as changed
 from functools import partial
 from typing import Any
 
@@ -76,8 +76,8 @@ class Encounter:
         with self.lock:
             self._check_open(sender)
             self.follow_party()
-            # Freeing the old views can wait until the new ones are out.
-            _outgoing = self.views
+            # Holding the old views puts off the work of freeing them until the new ones are out.
+            _old_views = self.views
             entry = self._next_entry(sender)
             if not self._is_resend(command, entry):
                 self._carry_out(command, sender, entry)
@@ -89,16 +89,19 @@ class Encounter:
     def _carry_out(self, command: Command, sender: Viewer, entry: Entry) -> None:
         if command.action in history.ACTIONS:
             self._check_travel(command, sender)
-            if command.action != "reroll":
-                self._commit(entry, self._travel(command, entry), command.id)
-                return
-        played, stepped = self._play(command, sender, entry)
+        if command.action == "reroll":
+            played, stepped = self._reroll(command, entry)
+        elif command.action in history.ACTIONS:
+            self._commit(entry, self._travel(command, entry), command.id)
+            return
+        else:
+            played, stepped = command, self._play(command, sender, entry)
         if stepped.snapshot.rules.id != self.snapshot.rules.id:
             stepped.snapshot = after_change_of_game(self._store, self.record, stepped.snapshot)
-        _describe(entry, stepped)
+        _fill_entry(entry, stepped)
         if stepped.rolled:
             entry.rolled = Command(played.action, played.actor, played.args, force=played.force)
-        self._commit(entry, stepped.snapshot, command.id, self._remembering(played, stepped.snapshot))
+        self._commit(entry, stepped.snapshot, command.id, self._remember_stats(played, stepped.snapshot))
 
     def sync(self, tokens: list[Token]) -> None:
         """Takes in a tabletop's whole list of tokens."""
@@ -118,16 +121,19 @@ class Encounter:
                 stepped.changed = again.state != after.state
             if stepped.changed or after.cast != self.snapshot.cast:
                 entry = self._next_entry(GM)
-                _describe(entry, stepped)
+                _fill_entry(entry, stepped)
                 self._commit(entry, after, None)
                 self._notify(self.record)
 
     def follow_party(self) -> None:
         """Catches up with the table's characters. It never yields, and no commit may be under way."""
-        if self._party_version != (version := self._party.versions[self.record.table]):
-            self._party_version = version
-            if (caught_up := self._with_party(self.snapshot)) is not self.snapshot:
-                self._show(caught_up)
+        version = self._party.versions[self.record.table]
+        if version == self._party_version:
+            return
+        self._party_version = version
+        caught_up = self._with_party(self.snapshot)
+        if caught_up is not self.snapshot:
+            self._set_snapshot(caught_up)
 
     def _with_party(self, snapshot: Snapshot) -> Snapshot:
         return take(snapshot, self._party.characters(self.record.table)) if linked(snapshot) else snapshot
@@ -139,7 +145,7 @@ class Encounter:
             if self.record.rehearsal:
                 raise Refusal("A rehearsal changes nothing, so its PCs cannot be kept.")
             entry = self._next_entry(GM)
-            self._commit(entry, changed(self.snapshot, rev=entry.rev), None, keeps_party=True)
+            self._commit(entry, dataclasses.replace(self.snapshot, rev=entry.rev), None, keeps_party=True)
             self._notify(self.record)
 
     def follow_manifest(self) -> None:
@@ -166,7 +172,7 @@ class Encounter:
             record = replace(self.record, **changes)
             self._store.encounters.relabel(record)
             self.record = record
-            self._show(self.snapshot)
+            self._set_snapshot(self.snapshot)
             self._notify(record)
 
     def _check_open(self, viewer: Viewer) -> None:
@@ -187,12 +193,18 @@ class Encounter:
             raise invalid("That id was used for a different command.", "id")
         return earlier is not None
 
-    def _play(self, command: Command, sender: Viewer, entry: Entry) -> tuple[Command, StepResult]:
-        if command.action != "reroll":
-            given = (self.snapshot, command, sender, self._paced_chance(), self.history.since(command.rev))
-            stepped, entry.fair = play_and_judge(*given) if sender.role == "player" else (step(*given), False)
-            entry.base = self.history.head.rev if stepped.rolled else 0
-            return command, stepped
+    def _play(self, command: Command, sender: Viewer, entry: Entry) -> StepResult:
+        chance, since = self._paced_chance(), self.history.since(command.rev)
+        if sender.role == "player":
+            stepped, entry.fair = play_and_judge(self.snapshot, command, sender, chance, since)
+        else:
+            stepped = step(self.snapshot, command, sender, chance, since)
+        if stepped.rolled:
+            entry.base = self.history.head.rev
+        return stepped
+
+    def _reroll(self, command: Command, entry: Entry) -> tuple[Command, StepResult]:
+        """Plays the last step's command again, on the state from before it, and gives that command too."""
         head = self.history.head
         assert head.rolled is not None
         again = replace(head.rolled, rolls=command.rolls, real_dice=command.real_dice)
@@ -202,14 +214,14 @@ class Encounter:
         stepped.lines.insert(0, Line(text if self._was_seen(head) else secret(text), "undo"))
         entry.base = head.base
         ended = [*stepped.ended, *self.snapshot.state.acting]
-        return again, changed(stepped, changed=True, label="the reroll", ended=ended)
+        return again, dataclasses.replace(stepped, changed=True, label="the reroll", ended=ended)
 
     def _paced_chance(self) -> Chance:
         return Chance(self._chance.face, self._chance.key, pacer())
 
     def _check_travel(self, command: Command, viewer: Viewer) -> None:
         stalled = is_stalled(self.snapshot, Visibility(viewer, self.snapshot.known))
-        self.history.check(command, viewer, self._take_back and not stalled)
+        self.history.check(command, viewer, self._allows_take_back and not stalled)
 
     def _was_seen(self, entry: Entry) -> bool:
         """Whether the whole table could read any of an entry's lines."""
@@ -217,23 +229,26 @@ class Encounter:
 
     def _travel(self, command: Command, entry: Entry) -> Snapshot:
         self.history.travel(command, entry, self._was_seen)
-        there, kept = self._restore(entry.cursor.head, self.snapshot.cast, entry.rev)
-        if type(there.rules) is Uninstalled:
-            raise Refusal(f"That moment was in the game “{there.rules.id}”, which is not installed.")
-        entry.lines += kept
-        entry.ended = list({*self.snapshot.state.acting, *there.state.acting})
-        return changed(there, cast=record_changes(there.cast, there.state, entry.rev))
+        restored, edit_lines = self._restore(entry.cursor.head, self.snapshot.cast, entry.rev)
+        if type(restored.rules) is Uninstalled:
+            raise Refusal(f"That moment was in the game “{restored.rules.id}”, which is not installed.")
+        entry.lines += edit_lines
+        entry.ended = list({*self.snapshot.state.acting, *restored.state.acting})
+        return dataclasses.replace(restored, cast=record_changes(restored.cast, restored.state, entry.rev))
 
-    def _remembering(self, command: Command, after: Snapshot) -> Iterator[Statement]:
+    def _remember_stats(self, command: Command, after: Snapshot) -> Iterator[Statement]:
         """Stats typed in for a token are kept for its sheet, so that they are typed only once."""
+        if command.action != "set_stats":
+            return
         library, table = self._store.library, self.record.table
-        for id, typed in command.args["stats"].items() if command.action == "set_stats" else ():
+        for id, typed in command.args["stats"].items():
             identity = after.cast[id.strip()]
             if (token := identity.token) and token.sheet:
                 # Wounds belong to this fight: the next one starts at full health.
                 stats = roster.describe(after.state.combatants[id.strip()], identity).stats
-                kept = library.get(table, SHEET, token.sheet).keys() | typed.keys()
-                yield library.putting(table, SHEET, token.sheet, {k: stats[k] for k in kept if k in stats})
+                names = library.get(table, SHEET, token.sheet).keys() | typed.keys()
+                remembered = {name: stats[name] for name in names if name in stats}
+                yield library.putting(table, SHEET, token.sheet, remembered)
 
     def _commit(
         self,
@@ -245,8 +260,9 @@ class Encounter:
         keeps_party: bool = False,
     ) -> None:
         before, record = self.snapshot, summarised(self.record, after)
-        record = replace(record, party=True) if keeps_party else record
-        if entry.kind == "step" and before.state.status == "setup" != after.state.status:
+        if keeps_party:
+            record = replace(record, party=True)
+        if entry.kind == "step" and before.state.status == "setup" and after.state.status != "setup":
             entry.prepared = {id: before.cast[id] for id in before.state.combatants}
         dealing = exchange(self._party, record, entry, (before, after), self._chance, at_once=keeps_party)
         with dealing as (after, characters):
@@ -269,8 +285,8 @@ class Encounter:
         )
         self._stored_cast = after.cast
         self.record = record
-        self.history.take(entry)
-        self._show(after)
+        self.history.append(entry)
+        self._set_snapshot(after)
 
     # Looking at it
 
@@ -292,17 +308,13 @@ class Encounter:
         entry, pages = self._next_entry(viewer), list(self.history.recent)
         if command.action in history.ACTIONS:
             self._check_travel(replace(command, rev=None), viewer)
-            rerolls = command.action == "reroll"
-            there = self.snapshot if rerolls else self._travel(command, entry)
-            ahead, outlook, uncertain = there, None, rerolls
+            uncertain = command.action == "reroll"
+            ahead = self.snapshot if uncertain else self._travel(command, entry)
+            outlook = None
         else:
             result = forecast(self.snapshot, command, viewer, self._paced_chance())
-            ahead, entry.lines, outlook, uncertain = (
-                result.snapshot,
-                result.lines,
-                result.outlook,
-                result.uncertain,
-            )
+            ahead, outlook, uncertain = result.snapshot, result.outlook, result.uncertain
+            entry.lines = result.lines
         context = Context(self.record.id, self.record.name, [*pages, entry])
         view = ViewCache(ahead, context).view(viewer)
         outlook = outlook and Builder(Visibility(viewer, ahead.known)).outlook(outlook)
@@ -329,20 +341,17 @@ class Encounter:
         self, viewer: Viewer, before: int | None = None, after: int | None = None
     ) -> tuple[list[LineView], int | None]:
         self.check_visible(viewer)
-        store, id, visibility = (
-            self._store.encounters,
-            self.record.id,
-            Visibility(viewer, self.snapshot.known),
-        )
+        store, id = self._store.encounters, self.record.id
+        visibility = Visibility(viewer, self.snapshot.known)
         if after is not None:
             return journal.page_after(store, id, visibility, after)
         return journal.page_before(store, id, visibility, self.snapshot.rev + 1 if before is None else before)
 
     @property
-    def _take_back(self) -> bool:
+    def _allows_take_back(self) -> bool:
         return bool(self.snapshot.scene.option("take_back"))
 
-    def _show(self, snapshot: Snapshot) -> None:
+    def _set_snapshot(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.views = ViewCache(snapshot, self._context(), self.views)
 
@@ -352,24 +361,25 @@ class Encounter:
             self.record.id,
             self.record.name,
             self.history.recent,
-            partial(self.history.offers, take_back=self._take_back),
+            partial(self.history.offers, take_back=self._allows_take_back),
             self.history.head.rev,
             unplayable=rules.notice if type(rules) is Uninstalled else "",
         )
 
     def _restore(self, step: int, cast: Cast, rev: int) -> tuple[Snapshot, list[Line]]:
-        """A step's state to play on, with those who had its ids then and with later edits by hand."""
-        there = self._read(step, cast, rev)
-        if type(there.rules) is Uninstalled:
-            return there, []
-        return hand_edits.lay_over(changed(there, cast=cast_for(cast, there.state, step)), step)
+        """A step's state, in which each id means whom it meant then, with later hand edits laid over it."""
+        restored = self._read(step, cast, rev)
+        if type(restored.rules) is Uninstalled:
+            return restored, []
+        cast_then = cast_for(cast, restored.state, step)
+        return hand_edits.lay_over(dataclasses.replace(restored, cast=cast_then), step)
 
     def _read(self, step: int, cast: Cast, rev: int) -> Snapshot:
         stored = self._store.encounters.state(self.record.id, step)
         return read_snapshot(stored, cast, rev, self.record, self._catalog)
 
 
-def _describe(entry: Entry, stepped: StepResult) -> None:
+def _fill_entry(entry: Entry, stepped: StepResult) -> None:
     entry.lines = stepped.lines
     if stepped.changed:
         entry.kind, entry.cursor = "step", Cursor(entry.rev)

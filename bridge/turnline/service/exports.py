@@ -55,7 +55,8 @@ def export(service: Service, caller: Caller, id: str) -> bytes:
         for entry in encounter.entries():
             state = Raw(store.state(id, entry.rev)) if entry.kind == "step" else _NO_STATE
             history.append(_Row(replace(entry, undone=False), state, undone_by.get(entry.rev)))
-            _check_size(size := size + len(state))
+            size += len(state)
+            _check_size(size)
             give_way()
         record, cast = encounter.record, encounter.snapshot.cast
     images = portraits.used_by(service.store, record.table, _casts(cast, history))
@@ -84,14 +85,13 @@ def import_export(service: Service, caller: Caller, raw: bytes) -> str:
         found = msgspec.json.decode(raw, type=_Export)
         _check_labels(found)
         _check_history(found.history)
-        record = _checked_record(
-            found, Record(new_id(), caller.table, found.name, "", manifests=found.manifests), service
-        )
+        record = Record(new_id(), caller.table, found.name, "", manifests=found.manifests)
+        record = _checked_record(found, record, service)
     except (msgspec.DecodeError, RecursionError, ValueError) as error:
         raise invalid(f"This is not a whole Turnline export: {error}.") from None
     rows = [(r.entry, bytes(r.state) if r.entry.kind == "step" else None, r.undone_by) for r in found.history]
     # An imported fight is a story from elsewhere, and must not change this table's characters.
-    images = portraits.keeping(service.store, caller.table, found.portraits)
+    images = portraits.statements_to_add(service.store, caller.table, found.portraits)
     return service.adopt(record, unlinked(found.cast), rows, images)
 
 
@@ -101,8 +101,9 @@ def _check_labels(found: _Export) -> None:
     if len(found.cast) > 2 * limits.COMBATANTS:
         raise Refusal(f"An encounter holds at most {limits.COMBATANTS} combatants.", code="too_large")
     for cast in _casts(found.cast, found.history):
-        for id, one in ((id, one) for id, now in cast.items() for one in (now, *now.former)):
-            load(_COMBATANT, {"id": id} | _typed_fields(one))
+        for id, identity in cast.items():
+            for one in (identity, *identity.former):
+                load(_COMBATANT, {"id": id} | _typed_fields(one))
         _check_numbers(msgspec.to_builtins(cast))
         give_way()
     if any(id not in found.cast for row in found.history for id in (*row.entry.acted, *row.entry.ended)):
@@ -130,11 +131,13 @@ def _check_history(history: list[_Row]) -> None:
     before = None
     for row in history:
         entry, cursor = row.entry, row.entry.cursor
-        based = entry.rolled is None or entry.base in steps
-        if entry.kind == "step":
+        has_base = entry.rolled is None or entry.base in steps
+        is_step, is_head = entry.kind == "step", cursor.head == entry.rev
+        if is_step:
             steps.add(entry.rev)
-        follows = entry.was == before and (entry.kind == "step") == (cursor.head == entry.rev)
-        if not (based and follows and cursor.head in steps and {cursor.redo, row.undone_by} <= undos):
+        follows = entry.was == before and is_step == is_head
+        targets_exist = cursor.head in steps and cursor.redo in undos and row.undone_by in undos
+        if not (has_base and follows and targets_exist):
             raise ValueError(f"entry {entry.rev} of its history points at steps that are not there")
         if (cursor.redo or 0) > entry.rev or not 0 <= entry.time < LARGEST_REV:
             raise ValueError(f"entry {entry.rev} of its history is out of its time")
@@ -144,7 +147,8 @@ def _check_history(history: list[_Row]) -> None:
 def _checked_record(found: _Export, record: Record, service: Service) -> Record:
     """Gives the record of the current state. Every state is drawn first, since undo can reach any."""
     head = found.history[-1].entry.cursor.head
-    for row in (row for row in found.history if row.entry.kind == "step"):
+    steps = [row for row in found.history if row.entry.kind == "step"]
+    for row in steps:
         _check_numbers(msgspec.json.decode(row.state))
         try:
             snapshot = read_snapshot(bytes(row.state), found.cast, 0, record, service.catalog)

@@ -10,7 +10,7 @@ Invariants:
 4. An undo moves the head to where it was before the head's own step. A redo restores the cursor that its
    undo found, so several undos are redone in reverse order. A new step clears `redo`, and a note keeps it.
 5. A step is `undone` exactly when following `was.head` back from the head does not reach it.
-6. A `History` changes only in `take`, after the store has committed, so a failed write leaves it as it was.
+6. A `History` changes only in `append`, after the store has committed, so a failed write leaves it as it was.
 
 An example, with each cursor written as (head, redo):
 
@@ -61,10 +61,11 @@ class History:
         self.last = entries[-1]
         # Tokens that merely moved may have written many entries since the last one with journal lines.
         while entries and len(self.recent) < RECENT and self.last.rev - entries[-1].rev < OLDEST_VIEW:
-            self.recent.extendleft(
-                list(filter(_worth_keeping, reversed(entries)))[: RECENT - len(self.recent)]
-            )
-            entries = store.before(id, entries[0].rev, RECENT) if len(self.recent) < RECENT else []
+            for entry in reversed(entries):
+                if _worth_keeping(entry) and len(self.recent) < RECENT:
+                    self.recent.appendleft(entry)
+            if len(self.recent) < RECENT:
+                entries = store.before(id, entries[0].rev, RECENT)
         self._covered_from = self.recent[0].rev if self.recent else self.last.rev
         self.head = self.entry(self.cursor.head)
 
@@ -73,16 +74,20 @@ class History:
         return self.last.cursor
 
     def entry(self, rev: int) -> Entry:
-        found = next((one for one in reversed(self.recent) if one.rev == rev), None)
-        if found := found or self._store.entry(self._id, rev):
-            return found
+        for entry in reversed(self.recent):
+            if entry.rev == rev:
+                return entry
+        if stored := self._store.entry(self._id, rev):
+            return stored
         raise damaged(LookupError(f"no entry {rev}"))
 
-    def take(self, entry: Entry) -> None:
+    def append(self, entry: Entry) -> None:
         """Follows an entry that the store has committed."""
-        for one in self.recent if entry.kind == "undo" else ():
-            one.undone |= one.kind == "step" and one.rev > entry.cursor.head
-        if entry.kind == "redo":
+        if entry.kind == "undo":
+            for one in self.recent:
+                if one.kind == "step" and one.rev > entry.cursor.head:
+                    one.undone = True
+        elif entry.kind == "redo":
             self._mark_redone(entry)
         self.last = entry
         if _worth_keeping(entry):
@@ -104,7 +109,8 @@ class History:
         if not 0 < self.last.rev - rev <= OLDEST_VIEW:
             raise stale()
         in_memory = rev + 1 >= self._covered_from
-        for entry in self.recent if in_memory else self._store.after(self._id, rev, OLDEST_VIEW):
+        entries = self.recent if in_memory else self._store.after(self._id, rev, OLDEST_VIEW)
+        for entry in entries:
             if entry.rev > rev and entry.kind != "note":
                 since.steps += 1
                 since.acted.update(entry.acted)
@@ -132,12 +138,13 @@ class History:
     def _may_take_back(self, viewer: Viewer) -> bool:
         for latest in reversed(self.recent):
             if latest.kind != "note":
-                return latest.fair and latest.user == viewer.user != ""
+                return latest.fair and viewer.user != "" and latest.user == viewer.user
         return False
 
     def check(self, command: Command, viewer: Viewer, take_back: bool) -> None:
         """Refuses a move through history that this viewer may not make now."""
-        if viewer.role != "gm" and (viewer.role, command.action) != ("player", "undo"):
+        player_undoes = viewer.role == "player" and command.action == "undo"
+        if viewer.role != "gm" and not player_undoes:
             raise forbidden("Only the GM can do that.")
         if command.actor is not None:
             raise invalid(f"“{command.action}” takes none.", "actor")
@@ -161,34 +168,37 @@ class History:
             assert undo.was is not None
             entry.kind, entry.cursor, entry.acted = "redo", undo.was, undo.acted
             entry.lines = [_line("Redone", undo.label, undo.acted, seen(undo))]
-            return
-        if command.action == "undo":
+        elif command.action == "undo":
             assert self.head.was is not None
-            to, entry.label = self.head.was.head, self.head.label
-        else:
-            to = self._step_at(command.args["to"])
-            entry.label = "all the steps that were rewound"
-        entry.kind, entry.cursor, entry.acted = "undo", Cursor(to, entry.rev), self.head.acted
-        if command.action == "undo":
+            self._go_back(entry, self.head.was.head, self.head.label)
             dice = ", with its rolls" if self.head.rolled else ""
             entry.lines = [_line("Undone", entry.label + dice, entry.acted, seen(self.head))]
         else:
+            to = self._step_at(command.args["to"])
+            self._go_back(entry, to, "all the steps that were rewound")
             text = "The GM rewinds play, with any rolls made since."
-            entry.lines = [Line(text if any(map(seen, self._steps_back_to(to))) else secret(text), "undo")]
+            was_seen = any(seen(step) for step in self._steps_back_to(to))
+            entry.lines = [Line(text if was_seen else secret(text), "undo")]
+
+    def _go_back(self, entry: Entry, to: int, label: str) -> None:
+        entry.kind, entry.cursor = "undo", Cursor(to, entry.rev)
+        entry.label, entry.acted = label, self.head.acted
 
     def _steps_back_to(self, to: int) -> Iterator[Entry]:
-        step, rest = self.head, pacer()
+        step, pause = self.head, pacer()
         while step.rev > to and step.was:
             yield step
-            rest()
+            pause()
             step = self.entry(step.was.head)
 
     def _step_at(self, rev: int) -> int:
         if rev > self.last.rev:
             raise invalid("The journal has no such line.", "to")
         step = self.entry(self.entry(rev).cursor.head)
-        if step.undone or step.rev == self.head.rev:
-            raise Refusal("That moment was undone." if step.undone else "Play stands there now.")
+        if step.undone:
+            raise Refusal("That moment was undone.")
+        if step.rev == self.head.rev:
+            raise Refusal("Play stands there now.")
         return step.rev
 
 

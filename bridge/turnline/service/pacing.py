@@ -24,10 +24,10 @@ def pacer() -> Callable[[], None]:
     """Makes a function to call often during one piece of work. It gives way once in each `SLICE`."""
     due = time.monotonic() + SLICE
 
-    def rest() -> None:
+    def pause() -> None:
         nonlocal due
         if time.monotonic() > due:
             give_way()
             due = time.monotonic() + SLICE
 
-    return rest
+    return pause

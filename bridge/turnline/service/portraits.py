@@ -36,13 +36,13 @@ def media_type(image: bytes) -> str:
 def upload(store: Store, table: str, image: bytes) -> str:
     """Keeps an image, once, and gives its address."""
     id = store.portraits.find(table, image) or secrets.token_hex(16)
-    if statements := keeping(store, table, {id: image}):
+    if statements := statements_to_add(store, table, {id: image}):
         store.database.write(*statements)
     return f"portraits/{id}"
 
 
-def keeping(store: Store, table: str, images: Mapping[str, bytes]) -> list[Statement]:
-    """The statements that add these images. When the table is full, unused ones make room."""
+def statements_to_add(store: Store, table: str, images: Mapping[str, bytes]) -> list[Statement]:
+    """When the table is full, its unused images are deleted to make room."""
     for id, image in images.items():
         media_type(image)
         if len(image) > LARGEST:
@@ -57,11 +57,8 @@ def keeping(store: Store, table: str, images: Mapping[str, bytes]) -> list[State
         if sum(size for id, size in sizes.items() if id not in unused) + wanted > PER_TABLE:
             problem = f"A table keeps at most {PER_TABLE // LARGEST} MB of portraits."
             raise Refusal(f"{problem} Delete old encounters to make room.", code="too_large")
-    kept = store.portraits
-    return [
-        *(kept.deleting(table, id) for id in unused),
-        *(kept.putting(table, *pair) for pair in new.items()),
-    ]
+    deletions = [store.portraits.deleting(table, id) for id in unused]
+    return deletions + [store.portraits.putting(table, id, image) for id, image in new.items()]
 
 
 def used_by(store: Store, table: str, holders: Iterable[object]) -> dict[str, bytes]:

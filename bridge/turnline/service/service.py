@@ -18,7 +18,7 @@ from ..engine.model import Cast
 from ..engine.presets import starting_options
 from ..engine.snapshot import Snapshot
 from ..engine.validation import load
-from ..schemas import OPTIONS, ROSTER, Document
+from ..schemas import LARGEST_REV, OPTIONS, ROSTER, Document
 from ..store import Store
 from ..store.database import Statement
 from ..store.encounters import Cursor, Entry, Record
@@ -116,7 +116,7 @@ class Service:
 
     def _updated(self, id: str) -> float:
         try:
-            return max((entry.time for entry in self.store.encounters.before(id, 2**62, 1)), default=0)
+            return max((entry.time for entry in self.store.encounters.before(id, LARGEST_REV, 1)), default=0)
         except Refusal:
             return 0
 
@@ -132,9 +132,8 @@ class Service:
             if one.character and one.character not in known:
                 raise invalid("There is no such character at this table.", "combatants", number, "character")
         name = document.name or "Encounter"
-        return self.begin(
-            Record(new_id(), table, name, "", source=document.source, party=document.party), first
-        )
+        record = Record(new_id(), table, name, "", source=document.source, party=document.party)
+        return self.begin(record, first)
 
     def begin(self, record: Record, first: Snapshot) -> str:
         """Stores a new encounter, whose history begins with this snapshot."""
@@ -167,6 +166,7 @@ class Service:
         if table is None or not caller.reaches(table):
             raise not_found()
         if not caller.is_gm:
+            # A player must not learn from the refusal that an unseen encounter exists.
             self.encounter(caller, id)
             caller.require_gm()
         if live := self._live.get(id):
@@ -215,9 +215,9 @@ class Service:
     def _notify(self, record: Record) -> None:
         if self._current.get(record.table) != record:
             self._current.pop(record.table, None)
-        rest = pacer()
+        pause = pacer()
         for watcher in list(self._watchers.get(record.table, ())):
-            rest()
+            pause()
             try:
                 watcher(record.id)
             except Exception:

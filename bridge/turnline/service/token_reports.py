@@ -1,4 +1,7 @@
-"""Reads a tabletop's lists of tokens. Each list is whole, and most of it is as it was in the one before."""
+"""Reads a tabletop's lists of tokens. Each list is whole, and most of it is as it was in the one before.
+
+Checking every token again would make one token's move two to four times as slow.
+"""
 
 from typing import Any
 
@@ -24,13 +27,13 @@ class TokenReports:
         if not isinstance(listed, list) or len(listed) > limits.COMBATANTS:
             return dict(load(TOKENS, message))
         report: dict[str, Any] = load(TOKENS, message | {"tokens": []})
-        read, rest = {}, pacer()
+        read, pause = {}, pacer()
         for number, plain in enumerate(listed):
             text = msgspec.json.encode(plain)
             if (token := self._last.get(text)) is None:
                 with inside("tokens", number):
                     token = load(_TOKEN, plain)
-                rest()
+                pause()
             read[text] = token
             report["tokens"].append(token)
         self._last = read

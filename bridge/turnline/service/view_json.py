@@ -1,8 +1,6 @@
 """Views as JSON, either whole or compact. docs/protocol.md describes both."""
 
 from dataclasses import dataclass
-from itertools import filterfalse
-from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -12,8 +10,6 @@ from msgspec.structs import replace
 from ..engine.offers import Offer
 from ..engine.views.cache import FormIndex, ViewCache
 from ..engine.views.model import View
-
-_ACTOR, _JSON = attrgetter("actor"), attrgetter("json")
 
 
 @dataclass(slots=True)
@@ -29,7 +25,9 @@ class OutgoingView:
 
 def differ(one: View | None, other: View | None) -> bool:
     """Whether two views differ in more than their rev."""
-    return (replace(one, rev=other.rev) if one and other else one) != other
+    if one is None or other is None:
+        return one is not other
+    return replace(one, rev=other.rev) != other
 
 
 class Forms:
@@ -58,11 +56,14 @@ class Forms:
     def _numbered(
         self, offers: list[Offer], index: FormIndex, new: list[Raw]
     ) -> list[tuple[str | None, int]]:
+        """Each offer's actor and the number of its form. Forms that the client lacks are added to `new`."""
         if not offers:
             return []
-        numbers, forms = self._numbers, list(map(_JSON, index.of(offers)))
-        for form in filterfalse(numbers.__contains__, forms):
-            numbers[form] = len(numbers)
-            new.append(Raw(form))
-            self._bytes += len(form)
-        return list(zip(map(_ACTOR, offers), map(numbers.__getitem__, forms), strict=True))
+        numbered = []
+        for offer, form in zip(offers, index.of(offers), strict=True):
+            if form.json not in self._numbers:
+                self._numbers[form.json] = len(self._numbers)
+                self._bytes += len(form.json)
+                new.append(Raw(form.json))
+            numbered.append((offer.actor, self._numbers[form.json]))
+        return numbered

@@ -224,13 +224,14 @@ class Session:
 
     def _changed(self, encounter: str) -> None:
         for feed in self._feeds:
-            feed.due |= feed.encounter in (None, encounter)
+            if feed.encounter in (None, encounter):
+                feed.due = True
         if not self._answering:
             self._flush()
 
     def _flush(self, *first: bytes) -> None:
         """A client that is behind gets no view until it has caught up, and then only the latest."""
-        rest = pacer()
+        pause = pacer()
         for feed in self._feeds:
             if feed.due and not self.socket.backed_up:
                 feed.due = False
@@ -242,7 +243,7 @@ class Session:
                     first = ()
                 feed.sent, feed.shown = view, True
                 if not first and len(self._feeds) > 1:
-                    rest()
+                    pause()
         self.socket.send(*first)
 
     def _view(self, feed: Feed) -> OutgoingView | None:

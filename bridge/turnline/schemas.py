@@ -163,10 +163,6 @@ class HelloSchema(Schema):
     compact = Flag()
 
 
-class LeaseSchema(_Message):
-    pass
-
-
 class WatchSchema(_Message):
     encounters = several(Text(), 32, required=True)
     users = several(Text(empty=True, allow_none=True), 64, required=True)
@@ -246,7 +242,7 @@ class TokensSchema(_Message):
 
 COMMAND, DOCUMENT, LABEL, KEY = CommandSchema(), DocumentSchema(), LabelSchema(), KeySchema()
 ROSTER, OPTIONS, QUERY = RosterSchema(), OptionsSchema(), QuerySchema(unknown="exclude")
-HELLO, LEASE, WATCH, TOKENS = HelloSchema(), LeaseSchema(), WatchSchema(), TokensSchema()
+HELLO, LEASE, WATCH, TOKENS = HelloSchema(), _Message(), WatchSchema(), TokensSchema()
 
 
 def read_command(data: Any) -> tuple[Command, str | None, str | None]:

@@ -21,8 +21,7 @@ from .uninstalled import Uninstalled
 
 def duplicate(service: Service, caller: Caller, id: str, *, rehearsal: bool = False) -> str:
     """The fight as it was prepared, with its own rules and options."""
-    encounter = service.encounter(caller, id)
-    caller.require_gm()
+    encounter = service.encounter_for_gm(caller, id)
     with encounter.lock:
         if type(encounter.snapshot.rules) is Uninstalled:
             raise encounter.snapshot.rules.refusal()
@@ -70,8 +69,7 @@ def _without_past(one: Identity, character: str) -> Identity:
 
 def keep_party(service: Service, caller: Caller, id: str, *, rest: bool = False) -> Encounter:
     """Makes an encounter's PCs the table's characters, if they are not yet, and may let them rest."""
-    encounter = service.encounter(caller, id)
-    caller.require_gm()
+    encounter = service.encounter_for_gm(caller, id)
     encounter.keep_party()
     if rest:
         known = service.party.characters(encounter.record.table)

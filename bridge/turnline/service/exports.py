@@ -47,8 +47,7 @@ class _Export(_Heading):
 
 
 def export(service: Service, caller: Caller, id: str) -> bytes:
-    encounter, store = service.encounter(caller, id), service.store.encounters
-    caller.require_gm()
+    encounter, store = service.encounter_for_gm(caller, id), service.store.encounters
     history, size = [], 0
     with encounter.lock:
         undone_by = store.undone_by(id)

@@ -74,6 +74,12 @@ class Service:
             encounter.follow_party()
         return encounter
 
+    def encounter_for_gm(self, caller: Caller, id: str) -> Encounter:
+        """It is looked up first, so that a player learns nothing of an encounter that they may not see."""
+        encounter = self.encounter(caller, id)
+        caller.require_gm()
+        return encounter
+
     def _make_room(self) -> None:
         for id in list(self._live)[:-LIVE_ENCOUNTERS]:
             if not self._live[id].lock.locked():
@@ -88,8 +94,7 @@ class Service:
         return record.id if record else None
 
     def show(self, caller: Caller, id: str) -> None:
-        encounter = self.encounter(caller, id)
-        caller.require_gm()
+        encounter = self.encounter_for_gm(caller, id)
         if encounter.record.rehearsal:
             raise Refusal("A rehearsal is never shown to the players.")
         encounter.relabel(shown=time.time(), archived=False)
@@ -154,8 +159,7 @@ class Service:
 
     def document(self, caller: Caller, id: str) -> Document:
         """An encounter's set-up: its roster as it is now, at full health, and its options."""
-        encounter = self.encounter(caller, id)
-        caller.require_gm()
+        encounter = self.encounter_for_gm(caller, id)
         state, cast = encounter.snapshot.state, encounter.snapshot.cast
         combatants = [roster.describe(one, cast[one.id]) for one in state.combatants.values()]
         return Document(state.ruleset, encounter.record.name, options=state.options, combatants=combatants)
@@ -166,9 +170,7 @@ class Service:
         if table is None or not caller.reaches(table):
             raise not_found()
         if not caller.is_gm:
-            # A player must not learn from the refusal that an unseen encounter exists.
-            self.encounter(caller, id)
-            caller.require_gm()
+            self.encounter_for_gm(caller, id)
         if live := self._live.get(id):
             with live.lock:
                 self.store.encounters.delete(id)

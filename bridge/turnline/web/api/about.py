@@ -7,7 +7,7 @@ from flask import Blueprint, Response
 from ... import schemas
 from ...bundled import samples
 from ...service.options import suggested_preset
-from .common import bridge, find_caller, find_gm, json, require_owner, service
+from .common import bridge, bridge_for_owner, find_caller, find_gm, json, service
 
 routes = Blueprint("about", __name__)
 VERSION = version("turnline")
@@ -57,5 +57,5 @@ def list_samples() -> Response:
 
 @routes.get("/tables")
 def tables() -> Response:
-    require_owner()
-    return json({"tables": sorted({schemas.MAIN_TABLE, *service().store.encounters.tables()})})
+    store = bridge_for_owner().service.store
+    return json({"tables": sorted({schemas.MAIN_TABLE, *store.encounters.tables()})})

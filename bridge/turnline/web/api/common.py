@@ -47,9 +47,10 @@ def find_gm() -> Caller:
     return caller
 
 
-def require_owner() -> None:
+def bridge_for_owner() -> Bridge:
     if not find_gm().is_owner:
         raise forbidden("Only the owner of this bridge can do that.")
+    return bridge()
 
 
 def read_bytes() -> bytes:

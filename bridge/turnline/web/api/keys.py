@@ -27,9 +27,8 @@ def _expel(key: str) -> None:
 def grant_key() -> Response:
     caller = find_gm()
     asked = load(schemas.KEY, read_body())
-    return json(
-        _issued(*service().access.grant(caller.at(asked.get("table")), asked["user"], asked["role"])), 201
-    )
+    key, secret = service().access.grant(caller.at(asked.get("table")), asked["user"], asked["role"])
+    return json(_issued(key, secret), 201)
 
 
 @routes.get("/keys")

@@ -14,18 +14,13 @@ from ...store import backups
 from ..bridge import Bridge
 from ..listener import EVERYWHERE, HERE, is_loopback
 from .about import VERSION
-from .common import bridge, done, json, read_body, require_owner
+from .common import bridge, bridge_for_owner, done, json, read_body
 
 routes = Blueprint("owner", __name__)
 
 _NETWORK = Schema.from_dict({"open": Flag(required=True)})()
 _ADDRESS = Schema.from_dict({"address": Text(300, required=True, allow_none=True)})()
 _FOUNDRY = Schema.from_dict({"folder": Text(1000, empty=True)})()
-
-
-def _owners_bridge() -> Bridge:
-    require_owner()
-    return bridge()
 
 
 @routes.get("/instance")
@@ -35,7 +30,7 @@ def instance() -> Response:
 
 @routes.get("/owner")
 def status() -> Response:
-    here = _owners_bridge()
+    here = bridge_for_owner()
     here.service.catalog.refresh()
     listener = here.listener
     return json(
@@ -67,7 +62,7 @@ def _foundry(here: Bridge) -> dict[str, Any]:
 
 @routes.put("/owner/network")
 def set_network() -> Response:
-    here = _owners_bridge()
+    here = bridge_for_owner()
     wanted = load(_NETWORK, read_body())["open"]
     if not wanted and not is_loopback(request.remote_addr or ""):
         raise Refusal("That would shut you out. Do it on the computer that runs Turnline.")
@@ -80,7 +75,7 @@ def set_network() -> Response:
 
 @routes.put("/owner/address")
 def set_address() -> Response:
-    here = _owners_bridge()
+    here = bridge_for_owner()
     given = load(_ADDRESS, read_body())["address"]
     address = home.public_address(given, "address") if given else None
     home.change_settings(here.folder, address=address)
@@ -90,7 +85,7 @@ def set_address() -> Response:
 
 @routes.post("/owner/foundry")
 def install_module() -> Response:
-    here = _owners_bridge()
+    here = bridge_for_owner()
     # Windows Explorer puts quotes around a path that it copies.
     named = load(_FOUNDRY, read_body()).get("folder", "").strip('"')
     named = named or home.read_settings(here.folder).foundry_data
@@ -101,18 +96,18 @@ def install_module() -> Response:
 
 @routes.post("/owner/backups")
 def make_backup() -> Response:
-    return json({"name": backups.make(_owners_bridge().folder).name}, 201)
+    return json({"name": backups.make(bridge_for_owner().folder).name}, 201)
 
 
 @routes.post("/owner/backups/<name>/restore")
 def restore_backup(name: str) -> Response:
-    _owners_bridge().restore(name)
+    bridge_for_owner().restore(name)
     return done()
 
 
 @routes.post("/owner/stop")
 def stop() -> Response:
-    stopping = _owners_bridge().stopping
+    stopping = bridge_for_owner().stopping
     answer = done()
     # The bridge stops only once the answer has gone out.
     answer.call_on_close(lambda: gevent.spawn(stopping.set))

@@ -135,8 +135,9 @@ class Fight:
     def __init__(self, bridge, ruleset, *combatants, table=None, name="Trial", options=None, preset=None):
         self.bridge, self.table = bridge, table or f"t{uuid.uuid4().hex[:8]}"
         document = {"name": name, "ruleset": ruleset, "table": self.table, "options": options or {}}
-        document |= {"preset": preset or "", "combatants": list(combatants)}
-        self.id = bridge.ask("POST", "/api/encounters", document)["id"]
+        if preset:
+            document["preset"] = preset
+        self.id = bridge.ask("POST", "/api/encounters", document | {"combatants": list(combatants)})["id"]
 
     @classmethod
     def existing(cls, bridge, table, id):

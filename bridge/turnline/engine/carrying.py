@@ -20,48 +20,52 @@ _OWN_TURN = ""
 """Stands for the character in an effect's end, since their id differs from fight to fight."""
 
 
-def portray(scene: Scene[Any], id: str) -> Facts:
+def facts_in_fight(scene: Scene[Any], id: str) -> Facts:
     """Someone's facts as this fight has them now."""
     one, identity, rules = scene[id], scene.cast[id], scene.rules
     gear = rules.carried_gear(scene, id)
     left_out = {*(item.stat for item in gear), *rules.fleeting_stats}
     stats = {name: value for name, value in one.stats.items() if name not in left_out}
-    health = one.counters.get("health")
-    most = stats.setdefault("max_health", health) if health is not None else 0
-    kept = {
-        counter.name for counter in (*rules.named_counters, *one.own_counters) if counter.refill == "never"
-    }
+    wounds = 0
+    if (health := one.counters.get("health")) is not None:
+        stats.setdefault("max_health", health)
+        wounds = max(int(stats["max_health"]) - health, 0)
+    pools = (*rules.named_counters, *one.own_counters)
+    never_refilled = {pool.name for pool in pools if pool.refill == "never"}
     return facts_of(
         Character(
             **{name: getattr(identity, name) for name in IDENTITY},
             stats=stats,
             gear={item.label.casefold(): replace(item, stat="") for item in gear},
             pools={counter.name: counter for counter in one.own_counters},
-            wounds=max(int(most) - (health or 0), 0),
+            wounds=wounds,
             conditions={
-                effect.id: _moved(scene, effect, None)
+                effect.id: _carried_effect(scene, effect, None)
                 for effect in scene.state.effects
                 if effect.target == id and effect.lasting and effect.label.isprintable()
             },
             counters={k: v for k, v in one.counters.items() if k in (TEMP, *rules.lasting_counters)},
-            spent={name: amount for name, amount in one.spent.items() if amount and name in kept},
+            spent={name: amount for name, amount in one.spent.items() if amount and name in never_refilled},
         )
     )
 
 
-def _moved(scene: Scene[Any], effect: Effect, target: str | None) -> Effect:
+def _carried_effect(scene: Scene[Any], effect: Effect, target: str | None) -> Effect:
     """An effect for a character or, with a `target`, for this fight. Each has a clock and ids of its own."""
     seconds = scene.state.seconds if target else -scene.state.seconds
 
     def moved(until: Until) -> Until:
         count = until.count + seconds if until.on == CLOCK else until.count
-        return replace(until, of=None if until.of is None else target or _OWN_TURN, count=count)
+        whose = None if until.of is None else (target or _OWN_TURN)
+        return replace(until, of=whose, count=count)
 
     until, repeat = effect.until, effect.repeat
     if repeat and repeat.next.on in (ROUND, CLOCK):
         # A character keeps only the number of periods, since each game counts them in its own way.
-        plain = Repeat(Until(ROUND), timing.periods_of(scene, repeat))
-        repeat = replace(timing.repeating(scene, repeat.every) if target else plain, times=repeat.times)
+        if target:
+            repeat = replace(timing.repeating(scene, repeat.every), times=repeat.times)
+        else:
+            repeat = Repeat(Until(ROUND), timing.periods_of(scene, repeat), times=repeat.times)
     elif repeat:
         repeat = replace(repeat, next=moved(repeat.next))
     return replace(effect, target=target, source=None, until=until and moved(until), repeat=repeat)
@@ -84,7 +88,7 @@ def held_by_tabletop(identity: Identity, facts: Mapping[str, Any]) -> set[str]:
 
 def give(scene: Scene[Any], id: str, changed: Mapping[str, Any]) -> None:
     """Makes a combatant agree with these facts, as far as the game has a use for them."""
-    wanted = with_changes(with_changes(Character(""), portray(scene, id)), changed)
+    wanted = with_changes(with_changes(Character(""), facts_in_fight(scene, id)), changed)
     if any(part_of(key) in IDENTITY for key in changed):
         roster.change_identity(scene, id, **{name: getattr(wanted, name) for name in IDENTITY})
     for key, value in changed.items():
@@ -117,14 +121,16 @@ def _give_gear(scene: Scene[Any], id: str, name: str, value: Any) -> None:
 
 
 def _give_pool(scene: Scene[Any], id: str, name: str, value: Any) -> None:
-    kept = [one for one in scene[id].own_counters if one.name != name]
-    scene[id].own_counters = (*kept, *([msgspec.convert(value, Counter)] if value else []))
+    pools = [one for one in scene[id].own_counters if one.name != name]
+    if value:
+        pools.append(msgspec.convert(value, Counter))
+    scene[id].own_counters = tuple(pools)
 
 
 def _give_condition(scene: Scene[Any], id: str, name: str, value: Any) -> None:
     scene.remove_effects(one for one in scene.state.effects if one.id == name)
     if value and len(scene.state.effects) < limits.EFFECTS:
-        scene.state.effects.append(_moved(scene, msgspec.convert(value, Effect), id))
+        scene.state.effects.append(_carried_effect(scene, msgspec.convert(value, Effect), id))
 
 
 def _give_counter(scene: Scene[Any], id: str, name: str, value: Any) -> None:

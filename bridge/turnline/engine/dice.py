@@ -11,7 +11,8 @@ from . import limits
 from .errors import invalid
 from .text import plural
 
-_EXPRESSION = re.compile(r"(\d{0,4})d(\d{1,5})(?:([+-])(\d{1,6}))?", re.ASCII)
+NOTATION = r"(?P<count>\d{0,4}) ?d(?P<sides>\d{1,5})(?P<plus> ?[+-] ?\d{1,6})?"
+"""The pattern of dice such as "2d6 + 1", in lower case. Readers of files build on it."""
 
 
 class Dice(Struct, frozen=True, omit_defaults=True):
@@ -27,13 +28,13 @@ class Dice(Struct, frozen=True, omit_defaults=True):
     @classmethod
     def parse(cls, expression: str) -> "Dice":
         """Read "d10", "2d6" or "d8+1". Raises ValueError with the cause."""
-        found = _EXPRESSION.fullmatch(expression.replace(" ", "").lower())
+        found = re.fullmatch(NOTATION, expression.replace(" ", "").lower(), re.ASCII)
         if not found:
             raise ValueError("Write dice such as d10, 2d6 or d8+1.")
-        count, sides = int(found[1] or 1), int(found[2])
+        count, sides = int(found["count"] or 1), int(found["sides"])
         if not (1 <= count <= limits.DICE and 1 <= sides <= limits.SIDES):
             raise ValueError(f"Use 1 to {limits.DICE} dice of 1 to {limits.SIDES} sides.")
-        return cls(count, sides, int(f"{found[3]}{found[4]}") if found[3] else 0)
+        return cls(count, sides, int(found["plus"] or 0))
 
     @classmethod
     def pool(cls, count: int, sides: int, hit_on: int, double_on: int | None = None) -> "Dice":

@@ -21,9 +21,8 @@ def is_notable(scene: Scene[Any], offer: Offer) -> bool:
 
 def action_of(scene: Scene[Any], before: State[Any], offer: Offer, move: Move, rev: int) -> Underway:
     """The action that a command begins at `rev`, or the earlier one that it carries on."""
-    answers = move.action in _ANSWERS or offer.order
-    carries_on = answers or (before.held is not None and move.action == "set_stats")
-    if carries_on:
+    gives_missing_stats = before.held is not None and move.action == "set_stats"
+    if move.action in _ANSWERS or offer.order or gives_missing_stats:
         return before.underway or Underway(rev)
     return Underway(rev, is_notable(scene, offer))
 
@@ -39,7 +38,7 @@ def mark_gist(scene: Scene[Any], since: int, actor: str | None) -> None:
             return
 
 
-def file_lines(scene: Scene[Any], before: State[Any], action: Underway, rev: int) -> None:
+def tie_lines(scene: Scene[Any], before: State[Any], action: Underway, rev: int) -> None:
     """Ties the step's first lines to their action, and notes which action is left waiting, if any."""
     lines, state = scene.lines, scene.state
     end = next((number for number, line in enumerate(lines, 1) if line.closes), None)

@@ -140,7 +140,7 @@ def conclude(
             name = f" for {who(roller)}" if roller in scene.cast else ""
             raise invalid(f"The result {left[0].value}{name} was not needed by this command.", "rolls")
     rev = before.rev + 1
-    grouping.file_lines(scene, before.state, action or Underway(rev), rev)
+    grouping.tie_lines(scene, before.state, action or Underway(rev), rev)
     cast = record_changes(scene.cast, scene.state, rev)
     rolled = bool(scene.cup.drawn)
     after = Snapshot.of(scene, rev, cast)
@@ -178,13 +178,13 @@ def _settle(scene: Scene[Any]) -> None:
         if scene.state.status == "ended":
             return
         scene.cup.chance.rest()
-        moved = _resume(scene) if scene.state.held else _attempt(scene, lambda: _run_on(scene))
+        moved = _resume(scene) if scene.state.held else _attempt(scene, lambda: _play_automatic_unit(scene))
         if not moved:
             return
     raise Restless(f"{scene.rules.title} did not come to rest after that, so it was not done.")
 
 
-def _run_on(scene: Scene[Any]) -> bool:
+def _play_automatic_unit(scene: Scene[Any]) -> bool:
     """Does one thing that needs nobody's decision."""
     if scene.state.status != "running":
         return False

@@ -4,12 +4,11 @@ import re
 from random import Random
 from typing import Any, NamedTuple
 
-from ..engine.dice import Dice
+from ..engine.dice import NOTATION, Dice
 from .names import quoted
 from .values import is_blank, whole_number
 
-_DICE = r"(\d{0,4} ?[dw]\d{1,5}(?: ?[+-] ?\d{1,6})?)"
-_ROLLED = re.compile(rf"(?:(\d{{1,7}}) ?(?:hp ?)?(?=[(\[]))?[(\[]?{_DICE}[)\]]?")
+_ROLLED = re.compile(rf"(?:(\d{{1,7}}) ?(?:hp ?)?(?=[(\[]))?[(\[]?({NOTATION})[)\]]?")
 _PART = re.compile(r"(\d{1,7}) ?(?:/|of|out of) ?(\d{1,7})(?: ?hp)?")
 _DATE = re.compile(
     r"\d{1,4}([-/.])\d\d?\1\d{2,4}( .*)?|\d\d?[-. ]+(jan|feb|ma|apr|ju|aug|sep|o[ck]t|nov|de).*"
@@ -40,8 +39,9 @@ def read_health(text: str) -> Health:
     plain = " ".join(text.casefold().replace("−", "-").replace("–", "-").lstrip("'").split())
     if is_blank(plain):
         return Health()
-    if found := _ROLLED.fullmatch(plain):
-        return Health(int(found[1]) if found[1] else None, dice=Dice.parse(found[2].replace("w", "d")))
+    # German writes 2W6 for 2d6.
+    if found := _ROLLED.fullmatch(plain.replace("w", "d")):
+        return Health(int(found[1]) if found[1] else None, dice=Dice.parse(found[2]))
     if found := _PART.fullmatch(plain):
         return Health(int(found[1]), int(found[2]))
     if _DATE.fullmatch(plain):

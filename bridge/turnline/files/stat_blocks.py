@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from ..engine.dice import NOTATION
 from ..engine.errors import invalid
 from ..engine.ruleset import Ruleset
 from ..engine.validation import printable
@@ -85,7 +86,7 @@ def health_cell(health: Mapping[str, Any]) -> str:
     most = parts.get("max") or parts.get("maximum") or now
     if now and most not in (now, "0"):
         return f"{now}/{most}"
-    dice = re.fullmatch(r"\(?(\d+d\d+(?: ?[+-] ?\d+)?)\)?", parts.get("formula") or parts.get("notes") or "")
+    dice = re.fullmatch(rf"\(?({NOTATION})\)?", parts.get("formula") or parts.get("notes") or "")
     return f"{now or most} ({dice[1]})".strip() if dice else now or most
 
 

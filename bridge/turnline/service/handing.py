@@ -19,7 +19,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ..engine.actions.roster import change_identity
-from ..engine.carrying import held_by_tabletop, portray
+from ..engine.carrying import facts_in_fight, held_by_tabletop
 from ..engine.character import (
     BUILD,
     CONDITION,
@@ -116,7 +116,7 @@ class _Handover:
         if not (joined := [id for id in late if id in links]):
             return Snapshot.of(scene, after.rev)
         for id in joined:
-            change_identity(scene, id, taken=portray(scene, id))
+            change_identity(scene, id, taken=facts_in_fight(scene, id))
         # With their character's stats, they may now have what it takes to join the order.
         seated = conclude(Snapshot.of(after.scene, after.rev - 1), scene, [])
         entry.lines, entry.ended = entry.lines + seated.lines, entry.ended + seated.ended
@@ -126,7 +126,8 @@ class _Handover:
         scene = self._scene
         for id in scene.state.taken.keys() & scene.state.combatants.keys():
             taken = scene.state.taken[id]
-            change_identity(scene, id, taken=merged(taken, only(changes(taken, portray(scene, id)), BUILD)))
+            changed = changes(taken, facts_in_fight(scene, id))
+            change_identity(scene, id, taken=merged(taken, only(changed, BUILD)))
         scene.state.taken = {}
 
     def _link(self, id: str, *, joining: bool) -> None:
@@ -148,7 +149,7 @@ class _Handover:
         elif self._is_latest(found):
             found = with_changes(found, dict.fromkeys(only(facts_of(found), CONDITION)) | facts)
         draft.put(self._with_sheet(id, self._played(found)))
-        change_identity(scene, id, character=found.id, taken={} if joining else portray(scene, id))
+        change_identity(scene, id, character=found.id, taken={} if joining else facts_in_fight(scene, id))
 
     def _hand_over(self, id: str, fresh: bool, at_once: bool) -> None:
         scene, before, after = self._scene, self._before, self._after
@@ -164,7 +165,7 @@ class _Handover:
                     changed[key] = now
         if at_once and after.state.status == "running":
             changed |= only(changes(scene.cast[id].taken, facts), BUILD + CONDITION)
-            change_identity(scene, id, taken=portray(scene, id))
+            change_identity(scene, id, taken=facts_in_fight(scene, id))
         character = self._with_sheet(id, with_changes(character, changed))
         character = self._played(character) if fresh else character
         starts = fresh and after.state.status == "running" and id in after.state.taken
@@ -187,7 +188,8 @@ class _Handover:
 
     def _facts(self, id: str, scene: Scene[Any] | None = None) -> Facts:
         scene = scene or self._scene
-        return merged(portray(scene, id), dict.fromkeys(_TABLETOPS_OWN if scene.cast[id].token else ()))
+        left_out = _TABLETOPS_OWN if scene.cast[id].token else ()
+        return merged(facts_in_fight(scene, id), dict.fromkeys(left_out))
 
     def _is_latest(self, character: Character) -> bool:
         return self._after.state.status == "setup" or self._record.started >= character.played
@@ -201,7 +203,7 @@ def _handed(snapshot: Snapshot, id: str) -> dict[str, tuple[Any, Any]]:
         if snapshot.state.status != "ended":
             return {}
         taken = snapshot.cast[id].taken
-    changed = only(changes(taken, portray(snapshot.scene, id)), parts)
+    changed = only(changes(taken, facts_in_fight(snapshot.scene, id)), parts)
     return {key: (taken.get(key), now) for key, now in changed.items()}
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ..engine.carrying import give, held_by_tabletop, portray
+from ..engine.carrying import facts_in_fight, give, held_by_tabletop
 from ..engine.character import BUILD, CONDITION, IDENTITY, Character, changes, facts_of, merged, only
 from ..engine.model import GM, Cast, Identity
 from ..engine.scene import Scene
@@ -56,7 +56,7 @@ def take_into(
     for id, character in links.items():
         if character not in characters:
             continue
-        before = portray(scene, id)
+        before = facts_in_fight(scene, id)
         taken = scene.state.taken.get(id, before)
         known = merged(taken, only(changes(taken, before), IDENTITY + BUILD))
         facts = facts_of(characters[character])
@@ -66,6 +66,6 @@ def take_into(
         if news := {key: value for key, value in news.items() if key not in held}:
             give(scene, id, news)
         if preparing:
-            after = portray(scene, id)
+            after = facts_in_fight(scene, id)
             taken = merged(taken, {key: after.get(key) for key in news | changes(before, after)})
             scene.state.taken[id] = only(taken, BUILD + CONDITION)

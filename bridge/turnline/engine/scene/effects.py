@@ -88,7 +88,9 @@ def _catch_up(scene: Scene[Any], effect: Effect, repeat: Repeat) -> None:
         last = min(last, effect.until.count)
     missed = len(range(repeat.next.count, last + 1, repeat.every))
     repeat.next.count += missed * repeat.every
-    for _ in range(min(missed, repeat.times or missed, _MOST_CAUGHT_UP)):
+    if repeat.times:
+        missed = min(missed, repeat.times)
+    for _ in range(min(missed, _MOST_CAUGHT_UP)):
         _repeat(scene, effect, repeat)
 
 

@@ -24,13 +24,15 @@ class OfferBuilder:
 
     def shared_offers(self, shared: list[tuple[Offer, str]]) -> list[Offer]:
         """A player's part of the offers that have no actor. An offer for owners has `targets` first."""
-        mine, theirs = tuple(sorted(filter(self.visibility.sees, self.visibility.mine))), []
+        mine = tuple(sorted(filter(self.visibility.sees, self.visibility.mine)))
+        offers = []
         for one, by in shared:
             if by == "anyone":
-                theirs.append(one)
+                offers.append(one)
             elif mine:
-                theirs.append(replace(one, fields=(replace(one.fields[0], among=mine), *one.fields[1:])))
-        return theirs
+                targets, *others = one.fields
+                offers.append(replace(one, fields=(replace(targets, among=mine), *others)))
+        return offers
 
     def offers(self, offers: list[Offer], hidden: set[str]) -> list[Offer | None]:
         return [self.offer(one, hidden) for one in offers]

@@ -35,8 +35,8 @@ def build_recap(encounter: Encounter, viewer: Viewer) -> Recap:
     chapters = log.chapters
     opening = _standing(encounter.snapshot_at(entries[0].rev), viewer) if entries else {}
     stride = len(chapters) // SAMPLES + 1
-    for chapter, rev in list(zip(chapters, log.last_revs, strict=True))[stride - 1 : -1 : stride]:
-        chapter.after = _standing(encounter.snapshot_at(rev), viewer)
+    for index in range(stride - 1, len(chapters) - 1, stride):
+        chapters[index].after = _standing(encounter.snapshot_at(log.last_revs[index]), viewer)
         give_way()
     if chapters:
         chapters[-1].after = _standing(now, viewer)
@@ -85,8 +85,14 @@ def _entries_in_force(encounter: Encounter, last: int) -> list[Entry]:
 def _since_the_start(encounter: Encounter, entries: list[Entry]) -> list[Entry]:
     """The entries from the start of the fight on, since preparation is no part of the story."""
     steps = [entry.rev for entry in entries if entry.kind == "step"]
-    first = bisect.bisect(steps, False, key=lambda rev: encounter.snapshot_at(rev).state.status != "setup")
-    return [entry for entry in entries if first < len(steps) and entry.rev >= steps[first]]
+
+    def has_started(rev: int) -> bool:
+        return encounter.snapshot_at(rev).state.status != "setup"
+
+    first = bisect.bisect_left(steps, True, key=has_started)
+    if first == len(steps):
+        return []
+    return [entry for entry in entries if entry.rev >= steps[first]]
 
 
 @dataclass
@@ -97,22 +103,22 @@ class _Log:
     chapters: list[Chapter] = field(default_factory=list)
     last_revs: list[int] = field(default_factory=list)
     """For each chapter, the last step that this viewer saw played in it."""
-    _step: int = 0
+    _last_step: int = 0
     _moment: str = ""
-    _actions: dict[str, int] = field(default_factory=dict)
+    _action_numbers: dict[str, int] = field(default_factory=dict)
 
     def add(self, entry: Entry) -> None:
         if entry.kind == "step":
-            self._step = entry.rev
+            self._last_step = entry.rev
         # A note from a moment that was later undone is filed under the moment that play went back to.
-        moment_undone = entry.cursor.head != self._step
-        began = self._moment if moment_undone or not entry.lines else entry.lines[0].at
-        then = self.visibility.at(entry.rev)
-        if turns := [id for id in entry.ended if id not in then.hidden]:
+        moment_undone = entry.cursor.head != self._last_step
+        began = entry.lines[0].at if entry.lines and not moment_undone else self._moment
+        hidden_then = self.visibility.at(entry.rev).hidden
+        if turns := [id for id in entry.ended if id not in hidden_then]:
             self._chapter(began).turns += turns
         for line in Builder(self.visibility).page(entry):
             if line.kind != "undo":
-                action = self._actions.setdefault(line.action, len(self._actions) + 1)
+                action = self._action_numbers.setdefault(line.action, len(self._action_numbers) + 1)
                 logged = LogLine(line.text, line.kind, action, bool(line.title))
                 self._chapter(began if moment_undone else line.at).lines.append(logged)
         if entry.lines and not moment_undone:
@@ -123,7 +129,7 @@ class _Log:
         if not self.chapters or self.chapters[-1].at != at:
             self.chapters.append(Chapter(at, [], []))
             self.last_revs.append(0)
-        self.last_revs[-1] = self._step
+        self.last_revs[-1] = self._last_step
         return self.chapters[-1]
 
 
@@ -139,17 +145,14 @@ def _standing(snapshot: Snapshot, viewer: Viewer) -> dict[str, Standing]:
 def _members(view: View, visibility: Visibility, chapters: list[Chapter]) -> list[Member]:
     """Those who are here, then those who took a turn and were removed."""
     turns = Counter(id for chapter in chapters for id in chapter.turns)
-    members = {
-        one.id: Member(
-            one.id,
-            one.name,
-            one.side,
-            "out" if one.out else "waiting" if one.wave else "standing",
-            turns[one.id],
-            one.counters.get("health"),
-        )
-        for one in view.combatants
-    }
+    members = {}
+    for one in view.combatants:
+        member = Member(one.id, one.name, one.side, "standing", turns[one.id], one.counters.get("health"))
+        if one.out:
+            member.status = "out"
+        elif one.wave:
+            member.status = "waiting"
+        members[one.id] = member
     for id in [id for id in turns if id not in members]:
         members[id] = Member(id, visibility.name(id), None, "removed", turns[id], None)
     return list(members.values())
@@ -176,8 +179,12 @@ def _where(view: View) -> str:
     others = {one.id: one.name for one in view.combatants if one.id not in up}
     cards = (card for lane in view.lanes for card in lane.cards if card.state == "waiting")
     following = [others[id] for id in dict.fromkeys(card.combatant for card in cards) if id in others]
-    then = f"Next: {listing(following[:_NEXT_UP])}." if following else ""
     lane = next((lane.label for lane in view.lanes if lane.now), "")
     # Some games use the current lane's label as their heading, and it should be said only once.
     moment = ", ".join(filter(None, dict.fromkeys((view.heading, lane))))
-    return " ".join(filter(None, (moment and f"{moment}.", view.waiting, then)))
+    sentences = [f"{moment}."] if moment else []
+    if view.waiting:
+        sentences.append(view.waiting)
+    if following:
+        sentences.append(f"Next: {listing(following[:_NEXT_UP])}.")
+    return " ".join(sentences)

@@ -7,10 +7,9 @@ from .model import Member, Recap, Standing
 
 WIDTH, LEFT, RIGHT, TOP, ROW = 900, 150, 850, 30, 40
 ROWS = 40
-_BAND = 28
-_LETTER = 7
-"""About the width of one letter of a label."""
-_NAME = 20
+_HEALTH_HEIGHT = 28
+_LETTER_WIDTH = 7
+_LONGEST_LABEL = 20
 _DOT_SPACING = 3
 
 
@@ -51,12 +50,12 @@ def lay_out(recap: Recap) -> Chart | None:
     if not any(column.turns for column in columns):
         return None
     # A column's width follows its number of turns, and not its length on the clock.
-    total, edges = sum(len(column.turns) + 1 for column in columns), [float(LEFT)]
+    total = sum(len(column.turns) + 1 for column in columns)
+    edges = [float(LEFT)]
     for column in columns:
         edges.append(edges[-1] + (RIGHT - LEFT) * (len(column.turns) + 1) / total)
-    members = sorted(
-        (one for one in recap.combatants if one.status != "waiting"), key=lambda m: m.side != "pc"
-    )
+    members = [one for one in recap.combatants if one.status != "waiting"]
+    members.sort(key=lambda member: member.side != "pc")
     rows = {one.id: Row(one, _short(one.name), TOP + ROW * n - 6) for n, one in enumerate(members[:ROWS], 1)}
     for id, row in rows.items():
         standings = [recap.opening.get(id), *(column.after.get(id) for column in columns)]
@@ -82,42 +81,41 @@ def _columns(recap: Recap) -> list[_Column]:
 
 def _draw_standing(row: Row, points: list[tuple[int, Standing | None]]) -> None:
     most = max((one.health or 0 for _, one in points if one), default=0) or 1
-    run: list[tuple[int, float]] = []
+    curve: list[tuple[int, float]] = []
     for (left, before), (right, after) in pairwise(points):
         was_out = before is not None and before.out
-        if after and not (was_out and after.out):
+        stayed_out = was_out and after is not None and after.out
+        if after and not stayed_out:
             row.present += f"M{left} {row.base}H{right}"
         if after and after.out and not was_out:
             row.falls.append(right)
-        if after and after.health is not None and not (was_out and after.out):
+        if after and after.health is not None and not stayed_out:
             first = after.health if before is None or before.health is None else before.health
-            run += [
-                (x, row.base - _BAND * max(health, 0) / most)
-                for x, health in ((left, first), (right, after.health))
-            ]
+            for x, health in ((left, first), (right, after.health)):
+                curve.append((x, row.base - _HEALTH_HEIGHT * max(health, 0) / most))
         else:
-            _close(row, run)
-    _close(row, run)
+            _finish_curve(row, curve)
+    _finish_curve(row, curve)
 
 
-def _close(row: Row, run: list[tuple[int, float]]) -> None:
-    if run:
-        edge = "M" + "L".join(f"{x} {y:.1f}" for x, y in dict.fromkeys(run))
+def _finish_curve(row: Row, curve: list[tuple[int, float]]) -> None:
+    if curve:
+        edge = "M" + "L".join(f"{x} {y:.1f}" for x, y in dict.fromkeys(curve))
         row.edges.append(edge)
-        row.areas.append(f"{edge}V{row.base}H{run[0][0]}Z")
-        run.clear()
+        row.areas.append(f"{edge}V{row.base}H{curve[0][0]}Z")
+        curve.clear()
 
 
 def _ticks(columns: list[_Column], edges: list[float]) -> list[tuple[int, str]]:
     """The marks along the time axis, leaving out those whose labels would overlap."""
-    ticks, free = [], 0.0
+    ticks, free_from = [], 0.0
     for column, x in zip(columns, edges, strict=False):
         label = _short(column.at)
-        if x >= free and x + _LETTER * len(label) <= WIDTH:
+        if x >= free_from and x + _LETTER_WIDTH * len(label) <= WIDTH:
             ticks.append((round(x), label))
-            free = x + _LETTER * len(label) + 16
+            free_from = x + _LETTER_WIDTH * len(label) + 16
     return ticks
 
 
 def _short(text: str) -> str:
-    return text if len(text) <= _NAME else text[: _NAME - 1] + "…"
+    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"

@@ -40,13 +40,16 @@ class Chapter(Struct, omit_defaults=True):
         """Each line to show, with the lines to fold under it, such as the dice of an outcome."""
         for _, run in groupby(self.lines, attrgetter("action")):
             lines = list(run)
-            told = [one for one in lines if one.kind == "outcome"] or [one for one in lines if one.tells]
-            if not told:
+            summary = [one for one in lines if one.kind == "outcome"] or [one for one in lines if one.tells]
+            if not summary:
                 yield from ((line, []) for line in lines)
                 continue
             falls = [line for line in lines if line.kind == "fall"]
-            text = " ".join(line.text for line in told)
-            yield LogLine(text, "outcome"), [line for line in lines if line not in told and line not in falls]
+            text = " ".join(line.text for line in summary)
+            yield (
+                LogLine(text, "outcome"),
+                [line for line in lines if line not in summary and line not in falls],
+            )
             yield from ((line, []) for line in falls)
 
 

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from .bundled import FIRST, MANIFESTS
+from .decoding import decode
 from .engine.errors import Refusal, invalid
 from .engine.ruleset import Ruleset
-from .files.decoding import decode
 from .orders.manifest import parse_manifest
 from .orders.rounds import RoundRules
 from .orders.ticks import Ticks

@@ -15,6 +15,7 @@ from turnline import Refusal
 from turnline.bundled import samples
 from turnline.catalog import Catalog
 from turnline.files import reading
+from turnline.files.draft import Context
 from turnline.files.previews import Choices
 from turnline.testing import Table
 
@@ -41,7 +42,8 @@ stats.focus = 4
 
 def read(content, name="", ruleset="home-defiant"):
     data = content.encode() if isinstance(content, str) else content
-    return msgspec.to_builtins(reading.read(data, name, ruleset, CATALOG))
+    preview = reading.build_preview(data, name, Context(CATALOG, ruleset), Choices())
+    return msgspec.to_builtins(reading.require_document(preview))
 
 
 def fault(content, **more):
@@ -210,7 +212,7 @@ VALUES = st.recursive(
 
 def test_half_a_surrogate_pair_cannot_break_the_preview_s_answer():
     data = b'[{"name": "\\ud800", "size": "\\ud800"}]'
-    seen = reading.preview(data, "", reading.Setting(CATALOG, "apex"), Choices())
+    seen = reading.build_preview(data, "", Context(CATALOG, "apex"), Choices())
     assert b"control character" in msgspec.json.encode(seen)
 
 

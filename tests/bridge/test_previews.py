@@ -10,6 +10,7 @@ from driver import Fight, trio_fight
 from turnline import Recruit
 from turnline.catalog import Catalog
 from turnline.files import reading
+from turnline.files.draft import Context
 from turnline.files.previews import Choices
 
 CATALOG = Catalog()
@@ -17,11 +18,11 @@ CATALOG = Catalog()
 
 def preview(content, game="echelon", party=(), **choices):
     data = content if isinstance(content, bytes) else content.encode()
-    return reading.preview(data, "", reading.Setting(CATALOG, game, party=party), Choices(**choices))
+    return reading.build_preview(data, "", Context(CATALOG, game, party=party), Choices(**choices))
 
 
 def got(seen, *columns):
-    everyone = msgspec.to_builtins(reading.settled(seen).combatants)
+    everyone = msgspec.to_builtins(reading.require_document(seen).combatants)
     return [tuple(({"side": "npc"} | one | one.get("stats", {})).get(c) for c in columns) for one in everyone]
 
 
@@ -112,9 +113,7 @@ def test_a_guess_is_never_silent(text, warning):
 @pytest.mark.parametrize("title", ["Hiden", "Unhidden", "In ambush", "Players can see", "Versteckt"])
 def test_a_column_that_might_hide_someone_waits_for_the_gm_whatever_was_remembered(title):
     text = f"Name,{title}\nImp,yes".encode()
-    seen = reading.preview(
-        text, "", reading.Setting(CATALOG, "apex", {"columns": {title: "skip"}}), Choices()
-    )
+    seen = reading.build_preview(text, "", Context(CATALOG, "apex", {"columns": {title: "skip"}}), Choices())
     assert (seen.document, seen.doubts[0].column, seen.columns[1].meaning) == (None, title, "")
     assert got(preview(text, columns={title: "hidden"}), "hidden") == [(True,)]
     assert got(preview(text, columns={title: "visible"}), "hidden") == [(None,)]

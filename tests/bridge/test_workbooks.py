@@ -9,10 +9,11 @@ import pytest
 
 from turnline.catalog import Catalog
 from turnline.files import reading
+from turnline.files.draft import Context
 from turnline.files.previews import Choices
 
 SAVED = Path(__file__).with_name("workbooks")
-SETTING = reading.Setting(Catalog(), "echelon")
+CONTEXT = Context(Catalog(), "echelon")
 OGRE = {"hidden": True, "stats": {"spd": 3, "health": 45}}
 MARSH = [
     {"name": "Paweł", "side": "pc", "owners": ["Ann"], "notes": "Two\nlines"}
@@ -25,7 +26,7 @@ MARSH = [
 
 
 def preview(data, **choices):
-    return reading.preview(data, "", SETTING, Choices(**choices))
+    return reading.build_preview(data, "", CONTEXT, Choices(**choices))
 
 
 def edited(name, part, old, new):

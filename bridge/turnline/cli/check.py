@@ -9,12 +9,12 @@ import click
 import msgspec
 
 from ..catalog import Catalog, from_manifest
+from ..decoding import decode
 from ..engine.errors import Refusal, invalid
 from ..engine.model import Recruit
 from ..engine.presets import find_preset
 from ..engine.ruleset import Ruleset
 from ..engine.text import plural
-from ..files.decoding import decode
 from ..schemas import Document
 from .choices import Look, accepted, with_choices
 from .options import data_option, ruleset_option
@@ -30,14 +30,15 @@ from .terminal import read_file, show_table
 def check(file: Path, ruleset: str | None, as_json: bool, data: Path, look: Look) -> None:
     """Show a roster, an encounter file or a game as understood."""
     from ..files import reading
+    from ..files.draft import Context
 
     catalog, content = Catalog(data / "rulesets"), read_file(file)
     try:
-        seen = look(partial(reading.preview, content, file.name, reading.Setting(catalog, ruleset)))
-        if seen.kind == "game":
+        preview = look(partial(reading.build_preview, content, file.name, Context(catalog, ruleset)))
+        if preview.kind == "game":
             _show_game(from_manifest(decode(content).text), catalog, as_json)
             return
-        document = accepted(file, seen)
+        document = accepted(file, preview)
     except Refusal as refusal:
         raise invalid(f"{file}: {refusal.message}") from None
     if as_json:

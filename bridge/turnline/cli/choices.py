@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
+from ..decoding import CODE_PAGES
 from ..engine.errors import invalid
-from ..files.decoding import CODE_PAGES
 from ..files.previews import LAYOUTS, Choices, Preview
 from ..schemas import Document
 

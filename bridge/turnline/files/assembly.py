@@ -19,112 +19,110 @@ from ..engine.scene import Scene
 from ..engine.snapshot import Snapshot
 from ..engine.validation import load, printable
 from ..schemas import DOCUMENT, Document
-from .draft import Candidate, Draft
-from .names import quoted
-from .previews import Doubt, Entry, Preview
+from .draft import Candidate, Context, Draft
+from .previews import Doubt, Entry, Preview, quoted
 
-_BROWSED = 40
+_LONG_LIST = 40
 """A list of more rows than this is something to pick from, rather than one fight."""
 
 
-def assemble(
-    preview: Preview, draft: Draft, catalog: Catalog, party: Sequence[Recruit], into: Snapshot | None
-) -> None:
+def assemble(preview: Preview, draft: Draft, context: Context) -> None:
     """Fills in the preview's entries and doubts, and its document unless a doubt blocks."""
-    choices, candidates = preview.choices, draft.candidates
-    picked = _picked(preview, candidates)
+    candidates = draft.candidates
     preview.doubts += draft.doubts
     preview.rollable = any(one.health and one.health.has_average for one in candidates)
-    present = _player_characters(party, into)
-    twins = {at for at in picked if candidates[at].name.casefold() in present and not candidates[at].hides}
-    for at, one in enumerate(candidates):
-        copies = one.count if at in picked and at not in twins else 0
-        preview.entries.append(
-            Entry(printable(one.name or one.place), printable(one.detail), at in picked, copies)
-        )
-        if at in twins:
-            text = f"{one.place}: {quoted(one.name)} is here already, and is not added again."
-            preview.doubts.append(Doubt(text, entry=at))
-        if at in picked:
-            preview.doubts += [replace(doubt, entry=at) for doubt in one.doubts]
-        elif one.left_out and choices.picks is None:
-            preview.doubts.append(Doubt(f"{one.place}: {one.left_out}", entry=at))
-    origins = list(itertools.islice(_origins(preview.entries), limits.COMBATANTS + 1))
+    picked = _picked(preview, candidates)
+    pc_names = _pc_names(context)
+    already_here = []
+    for index, one in enumerate(candidates):
+        entry = Entry(printable(one.name or one.place), printable(one.detail), index in picked, copies=0)
+        preview.entries.append(entry)
+        if entry.picked:
+            # A secret namesake is the PC's double, and not the PC.
+            if one.name.casefold() in pc_names and not one.is_secret:
+                already_here.append(one)
+                text = f"{one.place}: {quoted(one.name)} is here already, and is not added again."
+                preview.doubts.append(Doubt(text, entry=index))
+            else:
+                entry.copies = one.count
+            preview.doubts += [replace(doubt, entry=index) for doubt in one.doubts]
+        elif one.why_left_out and preview.choices.picks is None:
+            preview.doubts.append(Doubt(f"{one.place}: {one.why_left_out}", entry=index))
+    # For each new combatant, this is the index of the entry that it is a copy of.
+    every_copy = (index for index, entry in enumerate(preview.entries) for _ in range(entry.copies))
+    origins = list(itertools.islice(every_copy, limits.COMBATANTS + 1))
     if len(origins) > limits.COMBATANTS:
-        crowd = f"{candidates[origins[-1]].place}: An encounter holds at most {limits.COMBATANTS} combatants."
-        preview.doubts.append(Doubt(crowd, True, code="too_large"))
+        text = f"{candidates[origins[-1]].place}: An encounter holds at most {limits.COMBATANTS} combatants."
+        preview.doubts.append(Doubt(text, blocks=True, code="too_large"))
     if any(doubt.blocks for doubt in preview.doubts):
         return
-    party = _filled(party, draft, twins)
+    party = _with_missing_stats(context.party, already_here, draft)
     try:
-        preview.document = _document(preview, draft, origins, catalog, party, into)
+        preview.document = _document(preview, draft, origins, party, context)
     except Refusal as refusal:
-        preview.doubts.append(draft.locate(refusal))
+        preview.doubts.append(draft.doubt_for(refusal))
 
 
 def _picked(preview: Preview, candidates: list[Candidate]) -> set[int]:
     if preview.choices.picks is not None:
-        return {at for at in preview.choices.picks if at < len(candidates)}
-    if preview.choices.browse and preview.kind == "roster" and len(candidates) > _BROWSED:
+        return {index for index in preview.choices.picks if index < len(candidates)}
+    if preview.choices.browse and preview.kind == "roster" and len(candidates) > _LONG_LIST:
         return set()
-    return {at for at, one in enumerate(candidates) if not one.left_out}
+    return {index for index, one in enumerate(candidates) if not one.why_left_out}
 
 
-def _origins(entries: list[Entry]) -> Iterable[int]:
-    return (at for at, entry in enumerate(entries) for _ in range(entry.copies))
+def _pc_names(context: Context) -> set[str]:
+    names = [one.name for one in context.party]
+    if into := context.into:
+        names += [into.cast[id].name for id, one in into.state.combatants.items() if one.side == "pc"]
+    return {name.casefold() for name in names}
 
 
-def _player_characters(party: Sequence[Recruit], into: Snapshot | None) -> set[str]:
-    here = (
-        [into.cast[id].name for id, one in into.state.combatants.items() if one.side == "pc"] if into else []
-    )
-    return {name.casefold() for name in (*here, *(one.name for one in party))}
-
-
-def _filled(party: Sequence[Recruit], draft: Draft, twins: set[int]) -> list[Recruit]:
+def _with_missing_stats(party: Sequence[Recruit], namesakes: list[Candidate], draft: Draft) -> list[Recruit]:
     """The party as it is saved. The file gives only the stats that a member lacks."""
-    rows = [draft.candidates[at].copy(0, Random(0), roll=False) for at in twins]
-    twice = load(DOCUMENT, {"ruleset": draft.rules.id, "combatants": rows}).combatants if party else []
-    given = {one.name.casefold(): one.stats for one in twice}
-    return [replace(one, stats=given.get(one.name.casefold(), {}) | one.stats) for one in party]
+    if not party:
+        return []
+    rows = [one.make_copy(0, Random(0), roll=False) for one in namesakes]
+    in_file = load(DOCUMENT, {"ruleset": draft.rules.id, "combatants": rows}).combatants
+    stats = {one.name.casefold(): one.stats for one in in_file}
+    return [replace(one, stats=stats.get(one.name.casefold(), {}) | one.stats) for one in party]
 
 
 def _document(
-    preview: Preview,
-    draft: Draft,
-    origins: list[int],
-    catalog: Catalog,
-    party: list[Recruit],
-    into: Snapshot | None,
+    preview: Preview, draft: Draft, origins: list[int], party: list[Recruit], context: Context
 ) -> Document:
     rules, choices, candidates = draft.rules, preview.choices, draft.candidates
-    dice = {at: Random(f"{choices.seed} {at}") for at in set(origins)}
-    counted = {candidates[at].name.casefold() for at in origins if candidates[at].count > 1}
+    # Each entry has dice of its own, so that ticking one does not change another's health.
+    dice = {index: Random(f"{choices.seed} {index}") for index in set(origins)}
+    to_number = {candidates[index].name.casefold() for index in origins if candidates[index].count > 1}
     numbers, recruits = Counter[str](), []
-    for at in origins:
-        kind = candidates[at].name.casefold()
-        numbers[kind] += kind in counted
-        recruits.append(candidates[at].copy(numbers[kind], dice[at], choices.roll))
-    first = 0
+    for index in origins:
+        name = candidates[index].name.casefold()
+        if name in to_number:
+            numbers[name] += 1
+        recruits.append(candidates[index].make_copy(numbers[name], dice[index], choices.roll))
+    # Once the party has been put in front, it shifts the index in any refusal.
+    shift = 0
     try:
-        document: Document = load(DOCUMENT, draft.heading | {"ruleset": rules.id, "combatants": recruits})
-        document.combatants, first = [*party, *document.combatants], len(party)
-        _try_out(document, catalog, into)
+        document: Document = load(DOCUMENT, draft.document | {"ruleset": rules.id, "combatants": recruits})
+        document.combatants = [*party, *document.combatants]
+        shift = len(party)
+        _try_out(document, context.catalog, context.into)
     except Refusal as refusal:
         match refusal.field:
-            case ("combatants", int(at), *rest) if at >= first:
-                refusal.reword(refusal.reason, ("combatants", origins[at - first], *rest))
-            case ("combatants", int(at), *_):
-                refusal.reword(f"{party[at].name}: {refusal.reason}", ())
+            case ("combatants", int(index), *rest) if index >= shift:
+                refusal.reword(refusal.reason, ("combatants", origins[index - shift], *rest))
+            case ("combatants", int(index), *_):
+                refusal.reword(f"{party[index].name}: {refusal.reason}", ())
         raise
-    document.options = _ordered(document.options, rules.option_fields)
+    document.options = _in_games_order(document.options, rules.option_fields)
     for one in document.combatants:
-        one.stats = _ordered(one.stats, rules.stat_fields)
+        one.stats = _in_games_order(one.stats, rules.stat_fields)
     return document
 
 
 def _try_out(document: Document, catalog: Catalog, into: Snapshot | None) -> None:
-    """Enlists everyone on a copy, so that what passes can be imported, under the names that they get."""
+    """Adds everyone to a copy of the encounter, to find what it would refuse and what it would call them."""
     keys = (f"\0{number}" for number in itertools.count())
     chance = Chance(None, lambda: next(keys))
     rules = catalog[document.ruleset]
@@ -139,6 +137,6 @@ def _try_out(document: Document, catalog: Catalog, into: Snapshot | None) -> Non
             one.name, one.alias = scene.cast[id].name, scene.cast[id].alias
 
 
-def _ordered(values: dict[str, Any], order: Iterable[str]) -> dict[str, Any]:
+def _in_games_order(values: dict[str, Any], order: Iterable[str]) -> dict[str, Any]:
     """Stats and options come in the game's own order, whatever order the file has."""
     return {name: values[name] for name in (*order, *sorted(values)) if name in values}

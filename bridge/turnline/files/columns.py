@@ -1,262 +1,263 @@
-"""Says what each column of a roster means, and what is doubtful about that."""
+"""Says what each column of a roster means: a field, a stat, `NOTES`, `SKIP` or `OTHER_GAME`."""
 
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ..catalog import Catalog
 from ..engine.fields import Choice, Field
 from ..engine.ruleset import Ruleset
-from . import names
-from .names import COUNT, VISIBLE, key, quoted
-from .previews import Doubt
-from .tables import Table, is_untitled
-from .values import fits, is_blank, is_flag, is_measure
+from . import previews
+from .cell_values import fits, is_blank, is_flag, is_measure
+from .matching import closest_field, index_fields, lowercase_words, match_key
+from .previews import Doubt, Preview, quoted, shortened
+from .tables import KnownTitles, Table, is_untitled
+from .vocabulary import COMBATANT_FIELDS, COUNT, HIDING_WORDS, POSSIBLE_FIELDS, SHOWING_WORDS, might_hide
 
-NOTES, SKIP, OTHER = "notes", "skip", "other"
-OWN = (*names.FACTS, COUNT, VISIBLE)
-_EXTRA = (
+NOTES, SKIP, OTHER_GAME = "notes", "skip", "other"
+ASK = ""
+"""Stands for the meaning of a column about which the GM is asked."""
+_EXTRA_FIELDS = (
     Field.flag("is_pc", "Is a player character"),
     Field.flag("is_npc", "Is an NPC"),
     Field("health_dice", "text", "Dice for health"),
 )
-_LIKELY = {
-    "name": "monster, monsters, monster name, creature name, creatures, npc, npcs, npc name, enemy, enemies,"
-    " foe, hero, pc, pc name, characters, combatants, char, full name, unit, who, nom, nombre, nome, naam,"
-    " namn, navn, imię, имя",
-    "hidden": "invisible, unseen, concealed, hiding, hidden from players, hide from players, starts hidden,"
-    " start hidden, is invisible, not visible, gm only, dm only",
-    "visible": "visibility, is visible, visible to players, shown to players, show to players, show, seen",
-    "count": "number, amount, num, copies, number appearing, no, nr, n, x, anzahl",
-    "side": "type, team, faction, kind, role, group, allegiance, alignment, category",
-    "is_pc": "pc, is pc, is player, player character",
-    "is_npc": "npc, is npc, enemy, is enemy, monster",
-    "health": "current hp, hp current, cur hp, curr hp, hp now, hp left, remaining hp, current health,"
-    " health current, current hit points, hit points current, hps",
-    "max_health": "maximum hp, hp maximum, max hit points, hit points max, maximum hit points, total hp,"
-    " hit point maximum, hp total",
-    "health_dice": "hit points roll, hp roll, hp dice, hp formula",
-    "portrait": "img, img url, image url, portrait url, avatar",
-}
-"""Titles that have a meaning only if their cells fit it and no other column has it."""
-_REMARK = re.compile(r" ?[(\[][^()\[\]]*[)\]]$")
+_POSSIBLE_MEANINGS = [(match_key(title), field.name) for field in POSSIBLE_FIELDS for title in field.aka]
+_BRACKETS_AT_END = re.compile(r" ?[(\[][^()\[\]]*[)\]]$")
 
 
-def likely_titles() -> list[Field]:
-    return [Field(name, "text", "", aka=tuple(titles.split(", "))) for name, titles in _LIKELY.items()]
+def every_title(catalog: Catalog) -> KnownTitles:
+    """The titles that mark a row as a header, in whatever game."""
+    return index_fields(POSSIBLE_FIELDS) | index_fields(COMBATANT_FIELDS, _every_stat(catalog))
+
+
+def _every_stat(catalog: Catalog) -> list[Field]:
+    return [field for rules in catalog.values() for field in rules.stat_fields.values()]
+
+
+def _possible_meanings(title: str) -> list[str]:
+    wanted = match_key(title)
+    return [meaning for known, meaning in _POSSIBLE_MEANINGS if known == wanted]
 
 
 @dataclass
-class Reading:
-    """One column, as it is understood."""
-
+class Column:
     title: str
     cells: list[str]
-    """Those that are not blank."""
-    meaning: str = ""
+    """The cells that are not blank."""
+    meaning: str = ASK
     field: Field | None = None
-    told: bool = False
-    """Whether its meaning was given, rather than guessed."""
-
-
-def meanings(rules: Ruleset[Any]) -> list[Choice]:
-    fields = [Choice(name, field.label) for name, field in _fields(rules).items()]
-    return [*fields, Choice(OTHER, "Another game’s stat"), Choice(SKIP, "Leave out")]
-
-
-def _fields(rules: Ruleset[Any]) -> dict[str, Field]:
-    own = {field.name: field for field in OWN}
-    return own | {field.name: field for field in (*rules.stat_fields.values(), *_EXTRA)} | own
+    is_guessed: bool = True
 
 
 class Columns:
     """Meanings are given out from the surest to the least sure, and each field goes to one column."""
 
-    def __init__(self, table: Table, rules: Ruleset[Any], others: Mapping[str, Field]) -> None:
-        self.table, self.others = table, others
-        self.fields = _fields(rules)
-        self.known = names.index(OWN, rules.stat_fields.values())
-        self.taken: dict[str, Reading] = {}
+    def __init__(self, table: Table, rules: Ruleset[Any], catalog: Catalog) -> None:
+        self.table = table
+        common = {field.name: field for field in COMBATANT_FIELDS}
+        stats = {field.name: field for field in (*rules.stat_fields.values(), *_EXTRA_FIELDS)}
+        self.fields = common | {name: field for name, field in stats.items() if name not in common}
+        self.fields_by_title = index_fields(COMBATANT_FIELDS, rules.stat_fields.values())
+        self.stats_of_any_game = {match_key(stat.name): stat for stat in _every_stat(catalog)}
+        self.taken: dict[str, Column] = {}
         self.doubts: list[Doubt] = []
         self.all = [
-            Reading(title, [row.cells[n] for row in table.rows if not is_blank(row.cells[n])])
+            Column(title, [row.cells[n] for row in table.rows if not is_blank(row.cells[n])])
             for n, title in enumerate(table.header.cells)
         ]
 
-    def settle(self, chosen: Mapping[str, str], remembered: Mapping[str, str]) -> None:
-        self._check(chosen)
+    def assign_meanings(self, chosen: Mapping[str, str], remembered: Mapping[str, str]) -> None:
+        self._check_choices(chosen)
         chosen = {title.casefold(): meaning for title, meaning in chosen.items()}
         remembered = {title.casefold(): meaning for title, meaning in remembered.items()}
-        waiting = self.all
-        rules: tuple[Callable[[Reading], bool], ...] = (
-            lambda column: self._as_told(column, chosen.get(column.title.casefold(), "")),
-            lambda column: self._as_before(column, remembered.get(column.title.casefold(), "")),
-            lambda column: self._as_before(column, self.table.hints.get(column.title, "")),
+        # Each of these returns a meaning, or None to leave the column to the next.
+        ways: tuple[Callable[[Column], str | None], ...] = (
+            lambda column: self._by_choice(column, chosen.get(column.title.casefold())),
+            lambda column: self._by_hint(column, remembered.get(column.title.casefold())),
+            lambda column: self._by_hint(column, self.table.hints.get(column.title)),
             self._by_title,
-            self._by_likely_title,
+            self._by_possible_title,
             self._by_cells,
-            self._as_notes,
+            self._as_last_resort,
         )
-        for rule in rules:
-            waiting = [column for column in waiting if not rule(column)]
+        undecided = self.all
+        for way in ways:
+            columns, undecided = undecided, []
+            for column in columns:
+                meaning = way(column)
+                if meaning is None:
+                    undecided.append(column)
+                elif meaning != ASK:
+                    self._assign(column, meaning)
         if "name" not in self.taken:
-            advice = "The first row names the columns, such as Name, Side and the stats"
-            said = f"{self.table.header.place}: There is no column called Name. {advice}."
-            self.doubts.insert(0, Doubt(said, True))
+            advice = "The first row names the columns, such as Name, Side and the stats."
+            text = f"{self.table.header.place}: There is no column called Name. {advice}"
+            self.doubts.insert(0, Doubt(text, blocks=True))
         for name, column in self.taken.items():
-            measured = next(filter(is_measure, column.cells), None)
-            if measured and self.fields[name].kind == "number" and name not in ("health", "max_health"):
-                self._doubt(column, f"Only the first number of {quoted(measured)} is taken, unconverted.")
+            measure = next(filter(is_measure, column.cells), None)
+            if measure and self.fields[name].kind == "number" and name not in ("health", "max_health"):
+                self._doubt(column, f"Only the first number of {quoted(measure)} is taken, unconverted.")
 
-    def _check(self, chosen: Mapping[str, str]) -> None:
+    def show_in(self, preview: Preview) -> None:
+        preview.meanings = [Choice(name, field.label) for name, field in self.fields.items()]
+        preview.meanings += [Choice(OTHER_GAME, "Another game’s stat"), Choice(SKIP, "Leave out")]
+        for column in self.all:
+            if column.cells or not is_untitled(column.title):
+                sample = shortened(", ".join(column.cells[:3]))
+                preview.columns.append(previews.Column(column.title, column.meaning, sample))
+
+    def _check_choices(self, chosen: Mapping[str, str]) -> None:
         titles = {column.title.casefold() for column in self.all}
         for title, meaning in chosen.items():
             if title.casefold() not in titles:
-                self.doubts.append(Doubt(f"There is no column {quoted(title)} to give a meaning to.", True))
-            elif meaning not in (*self.fields, SKIP, OTHER):
-                choices = ", ".join((*self.fields, SKIP))
-                self.doubts.append(Doubt(f"{quoted(meaning)} is not one of: {choices}.", True, title))
+                text = f"There is no column {quoted(title)} to give a meaning to."
+                self.doubts.append(Doubt(text, blocks=True))
+            elif meaning not in (*self.fields, SKIP, OTHER_GAME):
+                text = f"{quoted(meaning)} is not one of: {', '.join((*self.fields, SKIP))}."
+                self.doubts.append(Doubt(text, blocks=True, column=title))
 
-    def _doubt(self, column: Reading, text: str, blocks: bool = False) -> None:
-        said = f"{self.table.header.place}, column {quoted(column.title)}: {text}"
-        self.doubts.append(Doubt(said, blocks, column.title))
+    def _doubt(self, column: Column, text: str, blocks: bool = False) -> None:
+        place = f"{self.table.header.place}, column {quoted(column.title)}"
+        self.doubts.append(Doubt(f"{place}: {text}", blocks, column.title))
 
-    def _give(self, column: Reading, meaning: str) -> bool:
-        if rival := self.taken.get(meaning):
-            if rival.cells == column.cells or not column.cells:
-                return self._give(column, SKIP)
-            if rival.told and not column.told:
-                taken = f"{quoted(rival.title)} is {self.fields[meaning].label}"
-                self._doubt(column, f"It is kept in the notes, since {taken}.")
-                return self._give(column, NOTES)
+    def _assign(self, column: Column, meaning: str) -> None:
+        rival = self.taken.get(meaning)
+        if not rival:
+            column.meaning, column.field = meaning, self.fields.get(meaning)
+            if meaning == OTHER_GAME:
+                column.field = self.stats_of_any_game.get(match_key(column.title))
+            # Any number of columns may have one of these meanings.
+            if meaning not in (NOTES, SKIP, OTHER_GAME, "hidden", "visible"):
+                self.taken[meaning] = column
+        elif rival.cells == column.cells or not column.cells:
+            self._assign(column, SKIP)
+        elif column.is_guessed and not rival.is_guessed:
+            label = self.fields[meaning].label
+            self._doubt(column, f"It is kept in the notes, since {quoted(rival.title)} is {label}.")
+            self._assign(column, NOTES)
+        else:
             both = f"{quoted(rival.title)} and {quoted(column.title)} are both {self.fields[meaning].label}"
-            said = f"{self.table.header.place}: The columns {both}. Only one can count."
-            self.doubts.append(Doubt(said, True, column.title))
-            return True
-        column.meaning = meaning
-        column.field = self.others.get(key(column.title)) if meaning == OTHER else self.fields.get(meaning)
-        if meaning not in (NOTES, SKIP, OTHER, "hidden", "visible"):
-            self.taken[meaning] = column
-        return True
+            text = f"{self.table.header.place}: The columns {both}. Only one can count."
+            self.doubts.append(Doubt(text, blocks=True, column=column.title))
 
-    def _as_told(self, column: Reading, meaning: str) -> bool:
-        column.told = meaning in (*self.fields, SKIP, OTHER)
-        return column.told and self._give(column, meaning)
+    def _by_choice(self, column: Column, meaning: str | None) -> str | None:
+        if meaning not in (*self.fields, SKIP, OTHER_GAME):
+            return None
+        column.is_guessed = False
+        return meaning
 
-    def _as_before(self, column: Reading, meaning: str) -> bool:
-        """What held for another file cannot let a column go unasked that might hide someone in this one."""
-        if self._might_hide(column) and meaning not in ("hidden", "visible"):
-            return False
-        return meaning not in self.taken and self._as_told(column, meaning)
+    def _by_hint(self, column: Column, meaning: str | None) -> str | None:
+        """A hint comes from an earlier file or from the format, so it must not give away an ambush."""
+        if meaning in self.taken or (self._might_hide(column) and meaning not in ("hidden", "visible")):
+            return None
+        return self._by_choice(column, meaning)
 
-    def _might_hide(self, column: Reading) -> bool:
-        telling = (is_flag(cell) or key(cell) in (*names.HIDING, *names.SHOWING) for cell in column.cells)
-        if not column.cells or not names.might_hide(column.title):
+    def _might_hide(self, column: Column) -> bool:
+        cells = column.cells
+        if not cells or not might_hide(column.title):
             return False
         # A bonus to Stealth hides nobody, though it may happen to be 1.
-        is_score = all(fits(COUNT, cell) for cell in column.cells) and not set(column.cells) <= {"0", "1"}
-        return not is_score and (any(telling) or len(names.words(column.title).split()) == 1)
-
-    def _by_title(self, column: Reading) -> bool:
-        field = self.known.get(key(column.title))
-        if not field:
+        if all(fits(COUNT, cell) for cell in cells) and not set(cells) <= {"0", "1"}:
             return False
-        cells = column.cells
+        says_yes_or_no = any(is_flag(one) or match_key(one) in HIDING_WORDS + SHOWING_WORDS for one in cells)
+        return says_yes_or_no or len(lowercase_words(column.title).split()) == 1
+
+    def _by_title(self, column: Column) -> str | None:
+        field, cells = self.fields_by_title.get(match_key(column.title)), column.cells
+        if not field:
+            return None
         if field.name == "owners" and cells and all(map(is_flag, cells)):
-            return self._give(column, "is_pc")
+            return "is_pc"
         if field.name == "health" and self._health_is_the_maximum():
-            return self._give(column, "max_health")
-        wordy = sum(cell[:2].isalpha() for cell in cells) > len(cells) / 2
+            return "max_health"
+        mostly_words = sum(cell[:2].isalpha() for cell in cells) > len(cells) / 2
         # In a row or two that someone typed, a word is more likely a slip.
-        if field.kind == "number" and wordy and (len(cells) > 2 or not self.table.layout):
+        may_be_slip = self.table.is_typed and len(cells) <= 2
+        if field.kind == "number" and mostly_words and not may_be_slip:
             self._doubt(column, f"It holds words, so it is kept in the notes and not as {field.label}.")
-            return self._give(column, NOTES)
-        return self._give(column, field.name)
+            return NOTES
+        return field.name
 
     def _health_is_the_maximum(self) -> bool:
         """Beside "Current HP", plain "HP" is the maximum, unless that has a column too."""
-        titled = {field.name for one in self.all if (field := self.known.get(key(one.title)))}
-        likely = {name for one in self.all for name in _likely(one.title)}
-        return "health" in likely and "max_health" not in {*titled, *likely, *self.taken}
+        sure = {field.name for one in self.all if (field := self.fields_by_title.get(match_key(one.title)))}
+        possible = {meaning for one in self.all for meaning in _possible_meanings(one.title)}
+        return "health" in possible and "max_health" not in {*sure, *possible, *self.taken}
 
-    def _by_likely_title(self, column: Reading) -> bool:
-        bare = _REMARK.sub("", column.title)
-        if column.title == "#" or _likely(column.title) == ["count"]:
+    def _by_possible_title(self, column: Column) -> str | None:
+        meanings = _possible_meanings(column.title)
+        if column.title == "#" or meanings == ["count"]:
             return self._as_count(column)
-        for meaning in _likely(column.title):
-            if self._suits(column, meaning):
-                return self._give(column, meaning)
-            if meaning in ("health", "max_health"):
-                return self._give(column, meaning)
-        if bare != column.title and (field := self.known.get(key(bare))) and field.name != NOTES:
-            if column.title == f"{bare} (2)" and field.name in self.taken:
-                return self._give(column, field.name)
-            if field.name not in self.taken:
-                self._doubt(column, f"It is taken as {field.label}.")
-                return self._give(column, field.name)
-        return False
+        for meaning in meanings:
+            if meaning in ("health", "max_health") or self._can_mean(column, meaning):
+                return meaning
+        # The title may be a known one with a remark, as in "Speed (ft)", or a repeat, as in "HP (2)".
+        bare_title = _BRACKETS_AT_END.sub("", column.title)
+        field = self.fields_by_title.get(match_key(bare_title))
+        if bare_title == column.title or not field or field.name == NOTES:
+            return None
+        if field.name not in self.taken:
+            self._doubt(column, f"It is taken as {field.label}.")
+            return field.name
+        return field.name if column.title == f"{bare_title} (2)" else None
 
-    def _suits(self, column: Reading, meaning: str) -> bool:
+    def _can_mean(self, column: Column, meaning: str) -> bool:
         if meaning in self.taken:
             return False
         if meaning == "name":
             return not all(map(is_flag, column.cells))
         if meaning == "portrait":
             return all(cell.startswith(("http://", "https://")) for cell in column.cells)
-        # A cell that is neither yes nor no is reported on its row, rather than lost with its column.
-        return meaning in ("hidden", "visible") or (
-            bool(column.cells) and all(fits(self.fields[meaning], cell) for cell in column.cells)
-        )
+        if meaning in ("hidden", "visible"):
+            # A cell that is neither yes nor no is reported on its row, rather than lost with its column.
+            return True
+        return bool(column.cells) and all(fits(self.fields[meaning], cell) for cell in column.cells)
 
-    def _as_count(self, column: Reading) -> bool:
-        if "count" in self.taken or not self._suits(column, "count"):
-            return False
+    def _as_count(self, column: Column) -> str | None:
+        if not self._can_mean(column, "count"):
+            return None
         if column.cells == [str(n + 1) for n in range(len(column.cells))]:
             if len(column.cells) > 1:
                 self._doubt(column, "It seems to number the rows, so it is not taken as Count.")
-            return self._give(column, SKIP)
+            return SKIP
         self._doubt(column, "It is taken as Count, the number of copies.")
-        return self._give(column, "count")
+        return "count"
 
-    def _by_cells(self, column: Reading) -> bool:
+    def _by_cells(self, column: Column) -> str | None:
         cells, untitled = column.cells, is_untitled(column.title)
-        if untitled and (not cells or (column is self.all[0] and all(map(str.isdecimal, cells)))):
-            return self._give(column, SKIP)
+        numbers_the_rows = column is self.all[0] and all(map(str.isdecimal, cells))
+        if untitled and (not cells or numbers_the_rows):
+            return SKIP
         if self._might_hide(column):
-            advice = "Say whether it means Hidden, Visible or something else"
-            self._doubt(column, f"It may be meant to hide someone from the players. {advice}.", True)
-            return True
-        if self._suits(column, "side") and not self.taken.keys() & {"is_pc", "is_npc"} and not untitled:
+            advice = "Say whether it means Hidden, Visible or something else."
+            self._doubt(column, f"It may be meant to hide someone from the players. {advice}", blocks=True)
+            return ASK
+        if not untitled and self._can_mean(column, "side") and not self.taken.keys() & {"is_pc", "is_npc"}:
             self._doubt(column, "It is taken as Side, because of what it holds.")
-            return self._give(column, "side")
-        is_table = self.taken or self.table.layout == "bare"
-        if is_table and "name" not in self.taken and cells and not any(fits(COUNT, cell) for cell in cells):
+            return "side"
+        # Without one known column, the file may well be prose rather than a roster.
+        is_roster = self.taken or self.table.layout == "bare"
+        if is_roster and "name" not in self.taken and cells and not any(fits(COUNT, cell) for cell in cells):
             self._doubt(column, "No column is called Name, so the names are taken from this one.")
-            return self._give(column, "name")
+            return "name"
         if untitled and self.table.layout != "bare":
-            at = self.all.index(column)
-            row = next(row for row in self.table.rows if not is_blank(row.cells[at]))
-            stray = f"{row.place}: {quoted(row.cells[at])} is in column {at + 1}, which has no title"
-            advice = "Name the column, or put quotes round a value that holds the separator"
-            self.doubts.append(Doubt(f"{stray}. {advice}.", True, column.title))
-            return True
-        return False
+            index = self.all.index(column)
+            row = next(row for row in self.table.rows if not is_blank(row.cells[index]))
+            stray = f"{row.place}: {quoted(row.cells[index])} is in column {index + 1}, which has no title."
+            advice = "Name the column, or put quotes round a value that holds the separator."
+            self.doubts.append(Doubt(f"{stray} {advice}", blocks=True, column=column.title))
+            return ASK
+        return None
 
-    def _as_notes(self, column: Reading) -> bool:
-        if key(column.title) in self.others and self.table.layout:
-            return self._give(column, OTHER)
+    def _as_last_resort(self, column: Column) -> str:
+        if self.table.is_typed and match_key(column.title) in self.stats_of_any_game:
+            return OTHER_GAME
+        closest = closest_field(column.title, self.fields_by_title)
         # A short title such as Int is a word of its own, however like another it is.
-        meant = names.meant(column.title, self.known) if len(key(column.title)) > 3 else None
-        if column.cells and meant and meant.name not in self.taken:
-            self._doubt(column, f"It is kept in the notes. If it means {meant.label}, say so.")
-        elif column.cells and names.might_hide(column.title) and self.table.layout:
+        if column.cells and len(match_key(column.title)) > 3 and closest and closest.name not in self.taken:
+            self._doubt(column, f"It is kept in the notes. If it means {closest.label}, say so.")
+        elif column.cells and self.table.is_typed and might_hide(column.title):
             self._doubt(column, "It is kept in the notes, and hides nobody.")
-        return self._give(column, NOTES)
-
-
-_BY_LIKELY_TITLE = [(key(title), name) for name, titles in _LIKELY.items() for title in titles.split(", ")]
-
-
-def _likely(title: str) -> list[str]:
-    wanted = key(title)
-    return [name for known, name in _BY_LIKELY_TITLE if known == wanted]
+        return NOTES

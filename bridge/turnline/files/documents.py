@@ -10,137 +10,146 @@ from ..engine.fields import Field
 from ..engine.ruleset import Ruleset
 from ..engine.validation import CombatantSchema
 from ..schemas import DOCUMENT
-from . import names, syntax
+from .cell_values import parse_value
 from .draft import Candidate, Draft
+from .formats.json_and_toml import as_document
 from .health import Health, read_health
-from .names import COUNT, VISIBLE, key
-from .previews import Doubt
-from .values import understand
+from .matching import closest_field, find_game, index_fields, match_key, matches
+from .previews import Doubt, shortened
+from .vocabulary import COMBATANT_FIELDS, might_hide
 
-_TOP = names.index(
+_DOCUMENT_FIELDS = index_fields(
     [Field(name, "text", name) for name in ("name", "table", "source", "preset")],
     [Field("ruleset", "text", "game"), Field("combatants", "data", "combatant")],
     [Field(name, "data", "") for name in DOCUMENT.fields],
 )
-_OWN = (*names.FACTS, COUNT, VISIBLE, *(Field(name, "data", "") for name in CombatantSchema().fields))
+_COMBATANT_KEYS = (*COMBATANT_FIELDS, *(Field(name, "data", "") for name in CombatantSchema().fields))
 _ONLY_OURS = ("ruleset", "options", "combatants")
 
 
-def is_document(data: Any, rules: list[Ruleset[Any]]) -> bool:
+def is_document(data: Any, games: list[Ruleset[Any]]) -> bool:
     """Whether it is ours, or a bare list of our combatants, and not another program's file."""
     if isinstance(data, dict):
-        found = {field.name for name in data if (field := _TOP.get(key(name)))}
-        return bool(found.intersection(_ONLY_OURS)) or all(key(name) in _TOP for name in data)
+        fields = [_DOCUMENT_FIELDS.get(match_key(name)) for name in data]
+        return None not in fields or any(field.name in _ONLY_OURS for field in fields if field)
     entries = [one for one in data if isinstance(one, dict)] if isinstance(data, list) else []
     if any(isinstance(one.get("stats"), dict) or "position" in one for one in entries):
         return True
-    known = names.index(_OWN, *(game.stat_fields.values() for game in rules))
+    known = index_fields(_COMBATANT_KEYS, *(game.stat_fields.values() for game in games))
     pairs = (pair for one in entries for pair in one.items())
-    return all(key(name) in known and not isinstance(value, dict) for name, value in pairs)
+    return all(match_key(name) in known and not isinstance(value, dict) for name, value in pairs)
 
 
-def read(data: Any, locate: Callable[[Refusal], str], ruleset: str | None, catalog: Catalog) -> Draft:
+def read(data: Any, with_line: Callable[[Refusal], str], ruleset: str | None, catalog: Catalog) -> Draft:
+    """`with_line` gives a refusal's message with the line of the file that it is about."""
     try:
-        return _Reader(locate).read(syntax.rooted(data), ruleset, catalog)
+        return _Reader(with_line).read(as_document(data), ruleset, catalog)
     except Refusal as refusal:
-        raise Refusal(locate(refusal), code=refusal.code) from None
+        raise Refusal(with_line(refusal), code=refusal.code) from None
 
 
 class _Reader:
-    def __init__(self, locate: Callable[[Refusal], str]) -> None:
-        self.locate = locate
-        self.unknown: dict[str, Doubt] = {}
+    def __init__(self, with_line: Callable[[Refusal], str]) -> None:
+        self.with_line = with_line
+        self.doubts_by_name: dict[str, Doubt] = {}
 
     def read(self, data: dict[str, Any], ruleset: str | None, catalog: Catalog) -> Draft:
-        heading = _fields({name: value for name, value in data.items() if name != "$schema"}, _TOP, ())
-        self._take_unknown(heading, _TOP, (), "It is left out.")
-        game = heading.get("ruleset") or ruleset
+        data = {name: value for name, value in data.items() if name != "$schema"}
+        document = _parse_fields(data, _DOCUMENT_FIELDS, ())
+        self._pop_unknown(document, _DOCUMENT_FIELDS, (), "It is left out.")
+        game = document.get("ruleset") or ruleset
         if not isinstance(game, str):
             raise invalid(f"Name the game. There are: {', '.join(catalog)}.", "ruleset")
-        rules = names.game(game, catalog)
-        if isinstance(preset := heading.get("preset"), str):
-            heading["preset"] = _preset_id(preset, rules)
-        if isinstance(options := heading.get("options"), dict):
-            heading["options"] = _fields(options, names.index(rules.option_fields.values()), ("options",))
-        combatants = heading.pop("combatants", [])
+        rules = find_game(game, catalog)
+        if isinstance(preset := document.get("preset"), str):
+            document["preset"] = _preset_id(preset, rules)
+        if isinstance(options := document.get("options"), dict):
+            known = index_fields(rules.option_fields.values())
+            document["options"] = _parse_fields(options, known, ("options",))
+        combatants = document.pop("combatants", [])
         if not isinstance(combatants, list):
             raise invalid("Not a valid list.", "combatants")
         if len(combatants) > limits.COMBATANTS:
             problem = f"An encounter holds at most {limits.COMBATANTS}."
             raise Refusal(problem, code="too_large", field=["combatants"])
-        stats = names.index(rules.stat_fields.values())
-        known = names.index(_OWN, rules.stat_fields.values())
-        candidates = [self._candidate(one, known, stats, n) for n, one in enumerate(combatants)]
-        return Draft(rules, heading, candidates, self._doubt, list(self.unknown.values()))
+        known = index_fields(_COMBATANT_KEYS, rules.stat_fields.values())
+        candidates = [self._candidate(one, rules, known, n) for n, one in enumerate(combatants)]
+        return Draft(rules, document, candidates, self._doubt_for, list(self.doubts_by_name.values()))
 
-    def _doubt(self, refusal: Refusal) -> Doubt:
-        return Doubt(self.locate(refusal), True, code=refusal.code)
+    def _doubt_for(self, refusal: Refusal) -> Doubt:
+        return Doubt(self.with_line(refusal), blocks=True, code=refusal.code)
 
-    def _candidate(
-        self, data: Any, known: Mapping[str, Field], stats: Mapping[str, Field], at: int
-    ) -> Candidate:
-        """A combatant's stats may stand beside its name as well as under `stats`."""
-        path, one = ("combatants", at), Candidate(f"Combatant {at + 1}", data)
+    def _candidate(self, data: Any, rules: Ruleset[Any], known: Mapping[str, Field], index: int) -> Candidate:
+        path = ("combatants", index)
+        one = Candidate(f"Combatant {index + 1}", data)
         if not isinstance(data, dict):
             return one
-        facts = one.facts = _fields(data, known, path)
-        extra = self._take_unknown(facts, known, path, "It is kept in the notes.")
-        if extra and isinstance(notes := facts.get("notes", ""), str):
-            lines = (notes, *(f"{name}: {value}" for name, value in extra.items()))
-            facts["notes"] = "\n".join(filter(None, lines))[: limits.NOTE]
-        if facts.pop("visible", None) is False:
-            facts["hidden"] = True
-        one.count = facts.pop("count", 1)
+        one.fields = fields = _parse_fields(data, known, path)
+        unknown = self._pop_unknown(fields, known, path, "It is kept in the notes.")
+        if unknown and isinstance(notes := fields.get("notes", ""), str):
+            lines = (notes, *(f"{name}: {value}" for name, value in unknown.items()))
+            fields["notes"] = "\n".join(filter(None, lines))[: limits.NOTE]
+        if fields.pop("visible", None) is False:
+            fields["hidden"] = True
+        one.count = fields.pop("count", 1)
         if type(one.count) is not int or not 1 <= one.count <= limits.COMBATANTS:
             raise invalid(f"Must be from 1 to {limits.COMBATANTS}.", *path, "count")
-        if isinstance(under := facts.get("stats", {}), dict):
-            beside = [name for name in facts if name in {field.name for field in stats.values()}]
-            given = _fields(under, stats, (*path, "stats"), {name: facts.pop(name) for name in beside})
-            for name in (name for name, value in given.items() if value is True and names.might_hide(name)):
-                if key(name) not in stats:
-                    raise invalid("To hide someone, put “hidden” beside the name.", *path, "stats", name)
-            one.health = given.pop("health") if isinstance(given.get("health"), Health) else None
-            facts["stats"] = given
+        if isinstance(fields.get("stats", {}), dict):
+            fields["stats"] = stats = _gather_stats(fields, rules, (*path, "stats"))
+            if isinstance(stats.get("health"), Health):
+                one.health = stats.pop("health")
         return one
 
-    def _take_unknown(
-        self, fields: dict[str, Any], known: Mapping[str, Field], path: FieldPath, fate: str
+    def _pop_unknown(
+        self, fields: dict[str, Any], known: Mapping[str, Field], path: FieldPath, outcome: str
     ) -> dict[str, Any]:
         """Removes the unknown fields. One that may be a slip, or be meant to hide someone, is refused."""
-        unknown = {name: fields.pop(name) for name in list(fields) if key(name) not in known}
+        unknown = {name: fields.pop(name) for name in list(fields) if match_key(name) not in known}
         for name in unknown:
-            place = (*path, names.shortened(name))
-            if names.might_hide(name):
+            place = (*path, shortened(name))
+            if might_hide(name):
                 raise invalid("Unknown field. To keep someone from the players, call it “hidden”.", *place)
-            if len(key(name)) > 3 and (meant := names.meant(name, known)):
+            if len(match_key(name)) > 3 and (meant := closest_field(name, known)):
                 raise invalid(f"Unknown field. Call it “{meant.name}” if that is meant.", *place)
-            # Finding a line parses the whole file again.
-            if name not in self.unknown and len(self.unknown) < 10:
-                self.unknown[name] = Doubt(self.locate(invalid(f"Unknown field. {fate}", *place)))
+            # Only a few get a doubt, since finding a line parses the whole file again.
+            if name not in self.doubts_by_name and len(self.doubts_by_name) < 10:
+                text = self.with_line(invalid(f"Unknown field. {outcome}", *place))
+                self.doubts_by_name[name] = Doubt(text)
         return unknown
 
 
 def _preset_id(written: str, rules: Ruleset[Any]) -> str:
     """A file may name a preset by its title. An unknown name is left as it is, to be refused later."""
-    alike = [one.id for one in rules.presets if key(written) in (key(one.id), key(one.title))]
+    alike = [one.id for one in rules.presets if matches(written, one.id, one.title)]
     return alike[0] if len(alike) == 1 else written
 
 
-def _fields(
+def _gather_stats(fields: dict[str, Any], rules: Ruleset[Any], path: FieldPath) -> dict[str, Any]:
+    """A combatant's stats may stand beside its name as well as under `stats`."""
+    known = index_fields(rules.stat_fields.values())
+    beside_name = {name: fields.pop(name) for name in list(fields) if name in rules.stat_fields}
+    stats = _parse_fields(fields.get("stats", {}), known, path, beside_name)
+    for name, value in stats.items():
+        if value is True and match_key(name) not in known and might_hide(name):
+            raise invalid("To hide someone, put “hidden” beside the name.", *path, name)
+    return stats
+
+
+def _parse_fields(
     data: dict[str, Any], known: Mapping[str, Field], path: FieldPath, given: dict[str, Any] | None = None
 ) -> dict[str, Any]:
     """Known fields get their true names and values. The rest are left as they are."""
-    tidy = given or {}
+    parsed = given or {}
     for name, value in data.items():
-        field = known.get(key(name))
+        field = known.get(match_key(name))
         name = field.name if field else name.strip()
-        if name in tidy:
-            raise invalid("Given twice.", *path, names.shortened(name))
+        if name in parsed:
+            raise invalid("Given twice.", *path, shortened(name))
         try:
             if field and name == "health" and isinstance(value, str):
-                tidy[name] = read_health(value)
+                parsed[name] = read_health(value)
             else:
-                tidy[name] = understand(field, value) if field else value
+                parsed[name] = parse_value(field, value) if field else value
         except ValueError as error:
             raise invalid(str(error), *path, name) from None
-    return {name: value for name, value in tidy.items() if value is not None}
+    return {name: value for name, value in parsed.items() if value is not None}

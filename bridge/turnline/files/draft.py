@@ -1,14 +1,32 @@
-"""What a reader makes of a file, before the GM's picks are applied and the result is checked."""
+"""What a file says and what it is read for, before the GM's picks are applied and the result is checked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
+from ..catalog import Catalog
 from ..engine.errors import Refusal
+from ..engine.model import Recruit
 from ..engine.ruleset import Ruleset
+from ..engine.snapshot import Snapshot
 from .health import Health
 from .previews import Doubt
+
+
+@dataclass
+class Context:
+    """What is known besides the file."""
+
+    catalog: Catalog
+    ruleset: str | None = None
+    """The game, for a file that does not name its own."""
+    remembered: Mapping[str, Any] = field(default_factory=dict)
+    """The table's earlier choices of `columns` and `code_page`."""
+    party: Sequence[Recruit] = ()
+    """Those with whom a new encounter begins."""
+    into: Snapshot | None = None
+    """The encounter that the combatants are to join."""
 
 
 @dataclass
@@ -16,38 +34,38 @@ class Candidate:
     """One row or entry, which gives `count` combatants if it is picked."""
 
     place: str
-    facts: Any
+    fields: Any
+    """The combatant as a document gives it. It is not checked yet, so it may not even be a dict."""
     count: int = 1
     health: Health | None = None
     detail: str = ""
     doubts: list[Doubt] = field(default_factory=list)
-    """They matter only if it is picked."""
-    left_out: str = ""
-    """Why it is not picked unless the GM asks for it."""
+    """These are shown only if it is picked."""
+    why_left_out: str = ""
+    """With a reason here, it is not picked unless the GM asks for it."""
 
     @property
     def name(self) -> str:
-        return str(self.facts.get("name", "")) if isinstance(self.facts, dict) else ""
+        return str(self.fields.get("name", "")) if isinstance(self.fields, dict) else ""
 
     @property
-    def hides(self) -> bool:
-        """Whether it is hidden, disguised or waiting, as a player character's double would be."""
-        return isinstance(self.facts, dict) and any(map(self.facts.get, ("hidden", "alias", "wave")))
+    def is_secret(self) -> bool:
+        return isinstance(self.fields, dict) and any(map(self.fields.get, ("hidden", "alias", "wave")))
 
-    def copy(self, number: int, chance: Random, roll: bool) -> Any:
+    def make_copy(self, number: int, random: Random, roll: bool) -> Any:
         """One combatant as a document gives it. Its name gets the number, unless that is 0."""
-        facts = self.facts
+        fields = self.fields
         if self.health is not None:
-            facts = facts | {"stats": self.health.stats(chance, roll) | facts["stats"]}
-        return facts | {"name": f"{self.name} {number}"} if number and self.name else facts
+            fields = fields | {"stats": self.health.stats(random, roll) | fields["stats"]}
+        return fields | {"name": f"{self.name} {number}"} if number and self.name else fields
 
 
 @dataclass
 class Draft:
     rules: Ruleset[Any]
-    heading: dict[str, Any]
-    """The encounter document, but for its combatants."""
+    document: dict[str, Any]
+    """The encounter document without its combatants."""
     candidates: list[Candidate]
-    locate: Callable[[Refusal], Doubt]
-    """Says where in the file a refusal's `field` stands. Its combatants are counted as the candidates are."""
+    doubt_for: Callable[[Refusal], Doubt]
+    """Finds a refusal's place in the file. In the refusal's `field`, a combatant's index is a candidate's."""
     doubts: list[Doubt] = field(default_factory=list)

@@ -5,12 +5,12 @@ from typing import Any, Literal
 from marshmallow import Schema, ValidationError, fields, post_load, validate
 from msgspec import MsgspecError, Struct, convert, field
 
+from ..decoding import CODE_PAGES
 from ..engine import limits
 from ..engine.errors import Code, Refusal
 from ..engine.fields import Choice
-from ..engine.validation import CombatantSchema, Flag, OneOf, Text, several, whole
+from ..engine.validation import CombatantSchema, Flag, OneOf, Text, printable, several, whole
 from ..schemas import Document
-from .decoding import CODE_PAGES
 
 FILE_BYTES = 8 * 1024 * 1024
 ROWS = 5000
@@ -42,7 +42,7 @@ class Choices(Struct, omit_defaults=True):
 class Doubt(Struct, omit_defaults=True):
     text: str
     blocks: bool = False
-    """Whether nothing can be made of the file until it is settled."""
+    """Whether nothing can be made of the file until the GM has dealt with it."""
     column: str = ""
     entry: int | None = None
     code: Code = "invalid"
@@ -51,7 +51,7 @@ class Doubt(Struct, omit_defaults=True):
 class Column(Struct):
     title: str
     meaning: str
-    """It is empty while the GM has to say."""
+    """It is empty until the GM chooses one, if it could not be guessed."""
     sample: str
 
 
@@ -62,7 +62,7 @@ class Entry(Struct):
     detail: str
     picked: bool
     copies: int
-    """So many of the document's combatants come of it."""
+    """How many of the document's combatants it gives."""
 
 
 class Preview(Struct):
@@ -82,6 +82,15 @@ class Preview(Struct):
     """Whether some health is given both as an average and as dice."""
     choices: Choices = field(default_factory=Choices)
     """The sheet, layout, code page and seed that were used."""
+
+
+def shortened(text: str) -> str:
+    return printable(text[:40]) + ("…" if len(text) > 40 else "")
+
+
+def quoted(text: str) -> str:
+    """A piece of the file as a doubt quotes it."""
+    return f"“{shortened(text)}”"
 
 
 class ChoicesSchema(Schema):

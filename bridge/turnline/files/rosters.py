@@ -11,39 +11,30 @@ from ..engine.errors import Refusal, invalid
 from ..engine.fields import Field
 from ..engine.ruleset import Ruleset
 from ..engine.validation import read_value
-from . import names
-from .columns import NOTES, OTHER, OWN, SKIP, Columns, Reading, likely_titles
+from .cell_values import fits, is_blank, parse_value
+from .columns import ASK, NOTES, OTHER_GAME, SKIP, Column, Columns
 from .draft import Candidate, Draft
-from .health import combine, read_health
-from .names import COUNT, key, quoted
-from .previews import Doubt
+from .health import pop_health, read_health
+from .matching import index_fields, lowercase_words, match_key
+from .previews import Doubt, quoted
 from .tables import Row, Table
-from .values import fits, is_blank, understand
+from .vocabulary import COMBATANT_FIELDS, COUNT, HIDING_WORDS, SIDES
 
 _SUMS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")
-_SIDE_HEADINGS = {key(word): side for word, side in names.SIDES.items() if word.endswith(("s", "party"))}
+_SIDE_HEADINGS = {match_key(word): side for word, side in SIDES.items() if word.endswith(("s", "party"))}
 _WAVE_HEADING = re.compile(r"wave \d+|\w+ wave|reinforcements")
 _DECORATED = re.compile(r".*:|[-=—]{2,}.*")
-_SEVERAL = re.compile(r"\d+ ?[x×] .+|.+ \(?[x×] ?\d+\)?", re.IGNORECASE)
+_NAME_WITH_COUNT = re.compile(r"\d+ ?[x×] .+|.+ \(?[x×] ?\d+\)?", re.IGNORECASE)
 _DANGER = re.compile(r"challenge|cr:|level", re.IGNORECASE)
 _GAME_MASTERS = ("gm", "dm", "gamemaster", "dungeonmaster", "npc")
-_FACTS = {field.name for field in OWN}
-_NOTE_TITLES = names.index(field for field in OWN if field.name == NOTES)
+_FIELD_NAMES = {field.name for field in COMBATANT_FIELDS}
+_NOTE_TITLES = index_fields(field for field in COMBATANT_FIELDS if field.name == NOTES)
 
 
-def every_stat(catalog: Catalog) -> list[Field]:
-    return [field for rules in catalog.values() for field in rules.stat_fields.values()]
-
-
-def every_title(catalog: Catalog) -> dict[str, Field]:
-    """The titles that mark a row as a header, in whatever game."""
-    return names.index(likely_titles()) | names.index(OWN, every_stat(catalog))
-
-
-def only_game(table: Table, catalog: Catalog) -> Ruleset[Any]:
+def guess_game(table: Table, catalog: Catalog) -> Ruleset[Any]:
     """The one game whose stats explain the most columns."""
-    titles = [key(title) for title in table.header.cells]
-    indexes = {id: names.index(rules.stat_fields.values()) for id, rules in catalog.items()}
+    titles = [match_key(title) for title in table.header.cells]
+    indexes = {id: index_fields(rules.stat_fields.values()) for id, rules in catalog.items()}
     explained = {id: sum(title in known for title in titles) for id, known in indexes.items()}
     best = [id for id, count in explained.items() if count == max(explained.values())]
     if len(best) != 1:
@@ -55,39 +46,36 @@ def only_game(table: Table, catalog: Catalog) -> Ruleset[Any]:
 
 def read(columns: Columns, rules: Ruleset[Any]) -> Draft:
     table, doubts = columns.table, list(columns.doubts)
-    candidates: list[Candidate] = []
-    section: dict[str, Any] = {}
-    typed = bool(table.layout)
-    mostly_full = sum(len(_filled(row)) > 1 for row in table.rows) * 2 >= len(table.rows)
+    candidates = []
+    from_heading: dict[str, Any] = {}
+    # In a plain list of names, a row with a single cell is nothing special.
+    mostly_full = sum(len(row.filled) > 1 for row in table.rows) >= len(table.rows) / 2
     for row in table.rows:
         one = _candidate(row, columns.all)
-        alone = typed and mostly_full and len(_filled(row)) == 1
-        if alone and (heading := _heading(_filled(row)[0])) is not None:
-            section = heading
-            one.left_out = f"{quoted(_filled(row)[0])} is taken as a heading{_effect(heading)}."
+        may_be_heading = table.is_typed and mostly_full and len(row.filled) == 1
+        if may_be_heading and (heading := _heading(row.filled[0])) is not None:
+            from_heading = heading
+            one.why_left_out = f"{quoted(row.filled[0])} is taken as a heading{_effect_of(heading)}."
         elif not one.name:
-            one.left_out = "This row has no name, so it is left out."
-        elif typed and key(one.name) in _SUMS:
-            one.left_out = f"{quoted(one.name)} looks like a sum, so it is left out."
+            one.why_left_out = "This row has no name, so it is left out."
+        elif table.is_typed and match_key(one.name) in _SUMS:
+            one.why_left_out = f"{quoted(one.name)} looks like a sum, so it is left out."
         else:
-            one.facts = section | one.facts
-            if alone:
+            one.fields = from_heading | one.fields
+            if may_be_heading:
                 _warn(one, f"{quoted(one.name)} has only a name. If it is a heading, leave it out.")
-            if _SEVERAL.fullmatch(one.name):
+            if _NAME_WITH_COUNT.fullmatch(one.name):
                 _warn(one, f"{quoted(one.name)} is one combatant. For several, add a Count column.")
-        if "side" not in columns.taken and {*map(key, one.facts.get("owners", ()))} - {*_GAME_MASTERS}:
-            one.facts.setdefault("side", "pc")
+        has_player = any(match_key(owner) not in _GAME_MASTERS for owner in one.fields.get("owners", ()))
+        if has_player and "side" not in columns.taken:
+            one.fields.setdefault("side", "pc")
         candidates.append(one)
-    if not any(not one.left_out for one in candidates) and "name" in columns.taken:
+    if "name" in columns.taken and all(one.why_left_out for one in candidates):
         nobody = "There is nobody under this header. Add a row for each combatant."
-        doubts.append(Doubt(f"{table.header.place}: {nobody}", True))
+        doubts.append(Doubt(f"{table.header.place}: {nobody}", blocks=True))
     if table.layout == "columns":
         doubts.append(Doubt("The titles run down the side, so each column is taken as a combatant."))
-    return Draft(rules, {}, candidates, partial(_locate, candidates, columns), doubts)
-
-
-def _filled(row: Row) -> list[str]:
-    return [cell for cell in row.cells if cell]
+    return Draft(rules, {}, candidates, partial(_doubt_for, candidates, columns), doubts)
 
 
 def _warn(one: Candidate, text: str) -> None:
@@ -96,18 +84,18 @@ def _warn(one: Candidate, text: str) -> None:
 
 def _heading(text: str) -> dict[str, Any] | None:
     """What a heading says of the rows under it, or None if the text is more likely a name."""
-    words = names.words(text).removeprefix("the ")
-    if side := _SIDE_HEADINGS.get(key(words)):
+    words = lowercase_words(text).removeprefix("the ")
+    if side := _SIDE_HEADINGS.get(match_key(words)):
         return {"side": side}
     if _WAVE_HEADING.fullmatch(words):
         return {"wave": words.capitalize()}
     first, _, rest = words.partition(" ")
-    if first in (*names.HIDING, "ambush") and (not rest or key(rest) in _SIDE_HEADINGS):
+    if first in (*HIDING_WORDS, "ambush") and (not rest or match_key(rest) in _SIDE_HEADINGS):
         return {"hidden": True}
     return {} if _DECORATED.fullmatch(text) else None
 
 
-def _effect(heading: dict[str, Any]) -> str:
+def _effect_of(heading: dict[str, Any]) -> str:
     if "side" in heading:
         return f", and those under it as {heading['side'].upper()}s"
     if "wave" in heading:
@@ -115,26 +103,32 @@ def _effect(heading: dict[str, Any]) -> str:
     return ", and those under it are hidden" if heading else ""
 
 
-def _candidate(row: Row, columns: list[Reading]) -> Candidate:
-    one, values, notes = Candidate(row.place, {}), dict[str, Any](), list[str]()
+def _candidate(row: Row, columns: list[Column]) -> Candidate:
+    one = Candidate(row.place, {})
+    values: dict[str, Any] = {}
+    notes: list[str] = []
     for cell, column in zip(row.cells, columns, strict=True):
-        if not cell or column.meaning in ("", SKIP):
+        if not cell or column.meaning in (ASK, SKIP):
             continue
-        if column.meaning == OTHER and column.field and fits(column.field, cell):
-            with suppress(Refusal):
-                values.setdefault(column.field.name, read_value(column.field, understand(column.field, cell)))
+        if column.meaning == OTHER_GAME and column.field:
+            # A value that the other game would refuse goes to the notes instead.
+            with suppress(ValueError, Refusal):
+                value = read_value(column.field, parse_value(column.field, cell))
+                values.setdefault(column.field.name, value)
                 continue
-        if column.meaning in (NOTES, OTHER):
-            _note(one, column, cell, notes)
+        if column.meaning in (NOTES, OTHER_GAME):
+            _add_note(one, column, cell, notes)
         elif column.field:
             try:
-                _take(one, column.field, cell, values)
+                _add_value(one, column.field, cell, values)
             except ValueError as error:
-                said = f"{row.place}, column {quoted(column.title)}: {error}"
-                one.doubts.append(Doubt(said, True, column.title))
-    one.health, one.count = combine(values), values.pop("count", 1)
-    one.facts |= {name: values.pop(name) for name in list(values) if name in _FACTS}
-    one.facts |= {"stats": values, "notes": "\n".join(notes)[: limits.NOTE]}
+                text = f"{row.place}, column {quoted(column.title)}: {error}"
+                one.doubts.append(Doubt(text, blocks=True, column=column.title))
+    one.health = pop_health(values)
+    one.count = values.pop("count", 1)
+    one.fields |= {name: value for name, value in values.items() if name in _FIELD_NAMES}
+    one.fields["stats"] = {name: value for name, value in values.items() if name not in _FIELD_NAMES}
+    one.fields["notes"] = "\n".join(notes)[: limits.NOTE]
     if len("\n".join(notes)) > limits.NOTE:
         _warn(one, f"The notes are cut off at {limits.NOTE} characters.")
     # A GM picks monsters by how dangerous they are, so that comes first.
@@ -143,17 +137,17 @@ def _candidate(row: Row, columns: list[Reading]) -> Candidate:
     return one
 
 
-def _note(one: Candidate, column: Reading, cell: str, notes: list[str]) -> None:
-    if key(column.title) in _NOTE_TITLES:
+def _add_note(one: Candidate, column: Column, cell: str, notes: list[str]) -> None:
+    if match_key(column.title) in _NOTE_TITLES:
         notes.insert(0, cell)
     else:
         notes.append(f"{column.title}: {cell}")
-    if key(cell) in names.HIDING:
-        one.facts["hidden"] = True
+    if match_key(cell) in HIDING_WORDS:
+        one.fields["hidden"] = True
         _warn(one, f"{quoted(column.title)} says {quoted(cell)}, so this one is hidden from the players.")
 
 
-def _take(one: Candidate, field: Field, cell: str, values: dict[str, Any]) -> None:
+def _add_value(one: Candidate, field: Field, cell: str, values: dict[str, Any]) -> None:
     """Raises ValueError with the cause."""
     if field.name in ("health", "max_health", "health_dice"):
         values[field.name] = read_health(cell)
@@ -162,24 +156,25 @@ def _take(one: Candidate, field: Field, cell: str, values: dict[str, Any]) -> No
         values["side"] = "npc"
     elif field.name in ("hidden", "visible") and cell in ("?", "#N/A"):
         raise ValueError(f"{quoted(cell)} is neither yes nor no.")
-    elif (value := understand(field, cell)) is None or (field.kind == "image" and is_blank(cell)):
+    elif (value := parse_value(field, cell)) is None or (field.kind == "image" and is_blank(cell)):
         return
     elif field.name in ("hidden", "visible"):
         # Of several such columns, any one is enough to hide.
-        values["hidden"] = (
-            values.get("hidden") or one.facts.get("hidden") or value == (field.name == "hidden")
-        )
+        hides = value if field.name == "hidden" else not value
+        values["hidden"] = values.get("hidden") or one.fields.get("hidden") or hides
     elif field.name in ("is_pc", "is_npc"):
-        values.setdefault("side", "pc" if value == (field.name == "is_pc") else "npc")
+        is_pc = value if field.name == "is_pc" else not value
+        values.setdefault("side", "pc" if is_pc else "npc")
     elif field is COUNT and not 1 <= value <= limits.COMBATANTS:
         raise ValueError(f"Must be from 1 to {limits.COMBATANTS}.")
     else:
         values[field.name] = value
 
 
-def _locate(candidates: list[Candidate], columns: Columns, refusal: Refusal) -> Doubt:
+def _doubt_for(candidates: list[Candidate], columns: Columns, refusal: Refusal) -> Doubt:
     match refusal.field:
-        case ("combatants", int(at), "stats", str(name), *_) | ("combatants", int(at), str(name), *_):
+        case ("combatants", int(index), "stats", str(name), *_) | ("combatants", int(index), str(name), *_):
             title = columns.taken[name].title if name in columns.taken else name
-            return Doubt(f"{candidates[at].place}, column {quoted(title)}: {refusal.reason}", True, title, at)
-    return Doubt(refusal.message, True, code=refusal.code)
+            text = f"{candidates[index].place}, column {quoted(title)}: {refusal.reason}"
+            return Doubt(text, blocks=True, column=title, entry=index)
+    return Doubt(refusal.message, blocks=True, code=refusal.code)

@@ -1,4 +1,4 @@
-"""Finds the table among a sheet's rows: its header under any title, and which way it runs."""
+"""Finds the table on each sheet, with its header and the way it runs, and chooses the one to read."""
 
 import re
 from collections import Counter
@@ -11,13 +11,15 @@ from ..engine import limits
 from ..engine.errors import Refusal, invalid
 from ..engine.fields import Field
 from ..engine.validation import printable
-from .names import key
-from .previews import COLUMNS, ROWS
+from .matching import match_key
+from .previews import COLUMNS, ROWS, Doubt, Preview, quoted
 
-TITLE_ROWS = 50
+KnownTitles = Mapping[str, Field]
+"""Fields by the match keys of their titles. A field without a label is only a possible meaning."""
+HEADER_ROWS = 50
 """The header is looked for in this many rows."""
-_REMARK = re.compile(r"#(\s|#|$)|//")
-_RULE = re.compile(r"[-=_:+ ]*")
+_COMMENT = re.compile(r"#(\s|#|$)|//")
+_DIVIDER = re.compile(r"[-=_:+ ]*")
 _UNTITLED = re.compile(r"Column \d+")
 
 
@@ -25,6 +27,10 @@ class Row(NamedTuple):
     place: str
     """Where it stands, such as "Line 3"."""
     cells: list[str]
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
 
 
 @dataclass
@@ -34,33 +40,36 @@ class Table:
     header: Row
     rows: list[Row]
     layout: str = ""
-    """It is empty for another program's file, which has neither headings nor sums among its rows."""
-    fit: int = 0
-    """So many of its titles are known."""
+    """One of `previews.LAYOUTS`, or empty for a table that was made of JSON."""
+    known_titles: int = 0
     hints: dict[str, str] = field(default_factory=dict)
-    """The meanings that the file's format settles, by title."""
+    """The meanings that the file's format gives to its columns, by title."""
 
     def __post_init__(self) -> None:
         width = max(_width(row) for row in (self.header, *self.rows))
-        titles, seen = [], Counter[str]()
+        titles, uses = [], Counter[str]()
         for number, cell in enumerate(_padded(self.header, width).cells, 1):
             title = " ".join(printable(cell).split())[:100].strip() or f"Column {number}"
-            seen[title] += 1
-            titles.append(title if seen[title] == 1 else f"{title} ({seen[title]})")
+            uses[title] += 1
+            titles.append(title if uses[title] == 1 else f"{title} ({uses[title]})")
         self.header = Row(self.header.place, titles)
         self.rows = [_padded(row, width) for row in self.rows]
 
     @property
-    def is_likely(self) -> bool:
-        """Whether it has rows, and two known columns or a format that vouches for it."""
-        return bool(self.rows) and (not self.layout or self.fit > 1)
+    def is_typed(self) -> bool:
+        """Whether a person laid it out, so that it may have headings, sums and slips."""
+        return bool(self.layout)
+
+    @property
+    def looks_like_roster(self) -> bool:
+        return bool(self.rows) and (not self.is_typed or self.known_titles >= 2)
 
 
 def is_untitled(title: str) -> bool:
     return _UNTITLED.fullmatch(title) is not None
 
 
-def bounded(rows: Iterable[Row]) -> list[Row]:
+def within_row_limit(rows: Iterable[Row]) -> list[Row]:
     kept = list(islice(rows, ROWS + 2))
     if len(kept) > ROWS + 1:
         most = f"A list has at most {ROWS} rows, and an encounter at most {limits.COMBATANTS} combatants."
@@ -68,47 +77,60 @@ def bounded(rows: Iterable[Row]) -> list[Row]:
     return kept
 
 
-def header_fit(row: Row, known: Mapping[str, Field]) -> float:
-    """How much a row is like a header. The name counts most, and a title that is only likely counts least."""
-    fields, sure = _fields(row.cells, known), _fields(row.cells, known, sure=True)
-    return (
-        0.4 * len(fields) + 0.6 * len(sure) + 0.5 * ("name" in sure) + 0.25 * (sum(map(bool, row.cells)) > 1)
-    )
+def header_score(row: Row, known: KnownTitles) -> float:
+    """How much a row is like a header. A title for the names counts most, and a doubtful title least."""
+    sure = _sure_meanings(row, known)
+    score = 0.4 * len(_meanings(row, known)) + 0.6 * len(sure)
+    if "name" in sure:
+        score += 0.5
+    if len(row.filled) > 1:
+        score += 0.25
+    return score
 
 
-def find_table(all_rows: Iterable[Row], known: Mapping[str, Field], layout: str) -> Table:
+def find_table(all_rows: Iterable[Row], known: KnownTitles, layout: str) -> Table:
     """Without a `layout`, the table runs the way in which more of its titles are known."""
-    rows = bounded(all_rows)
+    rows = within_row_limit(all_rows)
     if not rows:
         raise invalid("The file is empty.")
     if layout == "bare":
-        return Table(Row(rows[0].place, []), [row for row in rows if not _is_filler(row)], layout)
-    header = max(rows[:TITLE_ROWS], key=lambda row: header_fit(row, known))
+        return Table(Row(rows[0].place, []), _content(rows), layout)
+    header = max(rows[:HEADER_ROWS], key=lambda row: header_score(row, known))
+    known_across = len(_meanings(header, known))
     if layout != "rows":
-        turned = _turned(rows, header, known)
-        down, across = _fields(turned[0].cells, known), _fields(header.cells, known)
-        mostly_known = len(down) > 2 or 2 * len(down) > len(turned[0].cells)
-        if layout or (len(turned) > 1 and len(down) > max(len(across), 1) and mostly_known):
-            return Table(turned[0], bounded(turned[1:]), "columns", len(down))
-    below, titles = rows[rows.index(header) + 1 :], _keys(header)
-    body = [row for row in below if not _is_filler(row) and _keys(row) != titles]
-    return Table(header, body, "rows", len(_fields(header.cells, known)))
+        first_column, *columns = _transposed(rows, header, known)
+        known_down = len(_meanings(first_column, known))
+        mostly_known = known_down > 2 or known_down > len(first_column.cells) / 2
+        if layout == "columns" or (columns and mostly_known and known_down > max(known_across, 1)):
+            return Table(first_column, within_row_limit(columns), "columns", known_down)
+    # A long list may repeat its header.
+    titles = list(map(match_key, header.filled))
+    below = _content(rows[rows.index(header) + 1 :])
+    body = [row for row in below if list(map(match_key, row.filled)) != titles]
+    return Table(header, body, "rows", known_across)
 
 
-def _turned(rows: list[Row], header: Row, known: Mapping[str, Field]) -> list[Row]:
-    """The columns as rows. The names may stand above the first known title, beside an empty corner."""
+def _transposed(rows: list[Row], header: Row, known: KnownTitles) -> list[Row]:
+    """The columns as rows."""
     start = rows.index(header)
-    if "name" not in _fields(header.cells, known, sure=True):
-        start = next(n for n, row in enumerate(rows) if n == start or sum(map(bool, row.cells)) > 1)
-    lines = [row.cells[:COLUMNS] for row in rows[start:] if not _is_filler(row)] or [header.cells[:COLUMNS]]
+    if "name" not in _sure_meanings(header, known):
+        # The names may stand above the first known title, beside an empty corner.
+        start = next((n for n in range(start) if len(rows[n].filled) > 1), start)
+    lines = [row.cells[:COLUMNS] for row in _content(rows[start:]) or [header]]
     columns = enumerate(zip_longest(*lines, fillvalue=""), 1)
     return [Row(f"Column {number}", list(cells)) for number, cells in columns if any(cells)] or [header]
 
 
-def _fields(cells: list[str], known: Mapping[str, Field], sure: bool = False) -> set[str]:
-    """A field without a label stands for titles that are only likely."""
-    found = (known.get(key(cell)) for cell in cells[:COLUMNS] if cell)
-    return {one.name for one in found if one and (one.label or not sure)}
+def _meanings(row: Row, known: KnownTitles) -> set[str]:
+    return {field.name for field in _known_fields(row, known)}
+
+
+def _sure_meanings(row: Row, known: KnownTitles) -> set[str]:
+    return {field.name for field in _known_fields(row, known) if field.label}
+
+
+def _known_fields(row: Row, known: KnownTitles) -> list[Field]:
+    return [known[key] for key in map(match_key, filter(None, row.cells[:COLUMNS])) if key in known]
 
 
 def _width(row: Row) -> int:
@@ -122,9 +144,42 @@ def _padded(row: Row, width: int) -> Row:
     return Row(row.place, row.cells[:width] + [""] * (width - len(row.cells)))
 
 
-def _keys(row: Row) -> list[str]:
-    return [key(cell) for cell in row.cells if cell]
+def _content(rows: list[Row]) -> list[Row]:
+    """The rows that are neither comments nor dividing lines."""
+    uncommented = (row for row in rows if not _COMMENT.match(row.cells[0]))
+    return [row for row in uncommented if not _DIVIDER.fullmatch("".join(row.cells))]
 
 
-def _is_filler(row: Row) -> bool:
-    return bool(_REMARK.match(row.cells[0]) or _RULE.fullmatch("".join(row.cells)))
+def find_tables(
+    sheets: Mapping[str, Iterable[Row]], known: KnownTitles, preview: Preview
+) -> dict[str, Table]:
+    """A sheet that cannot be read is passed over, unless it was chosen or there is no other."""
+    tables = {}
+    last_fault = invalid("The file is empty.")
+    for name, rows in sheets.items():
+        try:
+            tables[name] = find_table(rows, known, preview.choices.layout)
+        except Refusal as refusal:
+            if name == preview.choices.sheet:
+                raise
+            last_fault = refusal
+            preview.doubts.append(Doubt(f"The sheet {quoted(name)} cannot be read. {refusal.message}"))
+    if not tables:
+        preview.doubts.clear()
+        raise last_fault
+    return tables
+
+
+def choose_table(tables: dict[str, Table], preview: Preview) -> Table:
+    """Takes the GM's choice, or the first table that looks like a roster, or the one most like it."""
+    choices = preview.choices
+    preview.sheets = list(tables) if len(tables) > 1 else []
+    if not choices.sheet:
+        rosters = [name for name, table in tables.items() if table.looks_like_roster]
+        choices.sheet = rosters[0] if rosters else max(tables, key=lambda name: tables[name].known_titles)
+        if others := ", ".join(map(quoted, rosters[1:11])):
+            preview.doubts.append(Doubt(f"Only {quoted(choices.sheet)} is read. The file also has {others}."))
+    elif choices.sheet not in tables:
+        raise invalid(f"There is no sheet {quoted(choices.sheet)}. There are: {', '.join(tables)}.")
+    choices.layout = tables[choices.sheet].layout
+    return tables[choices.sheet]

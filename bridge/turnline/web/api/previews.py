@@ -6,6 +6,7 @@ from flask import Blueprint, Response, request
 
 from ...engine.validation import load
 from ...files import reading, tables
+from ...files.draft import Context
 from ...files.previews import COLUMNS, FILE_BYTES, REQUEST, Choices, Preview
 from ...service import Caller
 from .. import limits
@@ -20,10 +21,10 @@ _REMEMBERED = "columns"
 def read_file() -> Response:
     find_gm()
     request.max_content_length, query = FILE_BYTES, read_query()
-    setting = reading.Setting(service().catalog, query.get("ruleset") or None)
-    seen = reading.preview(read_bytes(), query.get("name", ""), setting, Choices())
-    answer = json(reading.settled(seen))
-    answer.headers["Turnline-Doubts"] = str(len(seen.doubts))
+    context = Context(service().catalog, query.get("ruleset") or None)
+    preview = reading.build_preview(read_bytes(), query.get("name", ""), context, Choices())
+    answer = json(reading.require_document(preview))
+    answer.headers["Turnline-Doubts"] = str(len(preview.doubts))
     return answer
 
 
@@ -32,28 +33,28 @@ def preview_file() -> Response:
     caller = find_gm()
     request.max_content_length = FILE_BYTES * 4 // 3 + limits.GM_BYTES
     asked = load(REQUEST, read_body())
-    setting = reading.Setting(service().catalog, asked.get("ruleset") or None, party=asked.get("party", ()))
+    context = Context(service().catalog, asked.get("ruleset") or None, party=asked.get("party", ()))
     if asked.get("encounter"):
-        setting.into = service().encounter(caller, asked["encounter"]).snapshot
-        setting.ruleset = setting.into.rules.id
-    if game := asked.get("remember") and setting.ruleset:
-        setting.remembered = service().store.library.get(caller.table, _REMEMBERED, game)
+        context.into = service().encounter(caller, asked["encounter"]).snapshot
+        context.ruleset = context.into.rules.id
+    if game := asked.get("remember") and context.ruleset:
+        context.remembered = service().store.library.get(caller.table, _REMEMBERED, game)
     choices = asked.get("choices", Choices())
-    seen = reading.preview(asked["file"], asked.get("name", ""), setting, choices)
+    preview = reading.build_preview(asked["file"], asked.get("name", ""), context, choices)
     if game:
-        _remember(caller, game, dict(setting.remembered), choices, seen)
-    return json(seen)
+        _remember(caller, game, dict(context.remembered), choices, preview)
+    return json(preview)
 
 
-def _remember(caller: Caller, game: str, before: dict[str, Any], choices: Choices, seen: Preview) -> None:
+def _remember(caller: Caller, game: str, before: dict[str, Any], choices: Choices, preview: Preview) -> None:
     """A column without a title is known by its place alone, which says nothing of the next file."""
     chosen = {
         one.title.casefold(): one.meaning
-        for one in seen.columns
+        for one in preview.columns
         if choices.columns.get(one.title) == one.meaning and not tables.is_untitled(one.title)
     }
     # A column whose meaning has just passed to another must not claim it back in the next file.
-    lost = {one.title.casefold() for one in seen.columns if one.meaning not in chosen.values()}
+    lost = {one.title.casefold() for one in preview.columns if one.meaning not in chosen.values()}
     earlier = before.get("columns", {}).items()
     kept = {
         title: meaning for title, meaning in earlier if title not in lost or meaning not in chosen.values()

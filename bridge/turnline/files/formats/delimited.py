@@ -3,33 +3,32 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from ..engine.errors import Refusal, invalid
-from ..engine.fields import Field
-from .tables import TITLE_ROWS, Row, header_fit
-from .values import without_links, without_marks
+from ...engine.errors import Refusal, invalid
+from ..cell_values import without_links, without_markup
+from ..tables import HEADER_ROWS, KnownTitles, Row, header_score
 
 _SEPARATORS = "\t;,|"
-_TOP = 50_000
+_SAMPLE = 50_000
 """The separator is told from this many characters."""
 _SPACE_AFTER_QUOTE = re.compile(r'(?<=[^\s,;|"]") +(?=[\t;,|]|$)', re.MULTILINE)
 _NICKNAME = re.compile(r'(?<![^\t;,\n])"([^"\t;,|\n]++)"( [^"\t;,|\n]++)(?!")')
 """Spreadsheets put a cell such as `"Lucky" Jack` on the clipboard without further quotes."""
 
 
-def split(text: str, known: Mapping[str, Field]) -> Iterator[Row]:
+def read(text: str, known: KnownTitles) -> Iterator[Row]:
     """The separator is the one that gives the best header."""
     text = _NICKNAME.sub(r'"""\1""\2"', _SPACE_AFTER_QUOTE.sub("", text))
-    fits = dict.fromkeys(_SEPARATORS, 0.0)
+    scores = dict.fromkeys(_SEPARATORS, 0.0)
     for separator in _SEPARATORS:
         # Under the wrong separator, quotes stand in the wrong places.
         with suppress(Refusal):
-            for row in islice(_rows(text[:_TOP], separator), TITLE_ROWS):
-                fits[separator] = max(fits[separator], header_fit(row, known))
-    return _rows(text, max(fits, key=fits.__getitem__))
+            for row in islice(_rows(text[:_SAMPLE], separator), HEADER_ROWS):
+                scores[separator] = max(scores[separator], header_score(row, known))
+    return _rows(text, max(scores, key=lambda separator: scores[separator]))
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
@@ -40,7 +39,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     try:
         for cells in reader:
             if any(stripped := [cell.strip() for cell in cells]):
-                yield Row(f"Line {line}", [without_marks(cell) for cell in stripped])
+                yield Row(f"Line {line}", [without_markup(cell) for cell in stripped])
             line = reader.line_num + 1
     except csv.Error as error:
         cause = "A cell is too long." if "limit" in str(error) else 'A quote (") does not end with its cell.'

@@ -1,8 +1,8 @@
-"""The one place where a user's file is turned into text."""
+"""The one place where a user's file is turned into text, be it a roster or a game of their own."""
 
 from typing import NamedTuple
 
-from ..engine.errors import invalid
+from .engine.errors import invalid
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 WESTERN = "cp1252"

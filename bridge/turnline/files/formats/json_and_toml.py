@@ -7,12 +7,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from ..engine.errors import FieldPath, Refusal, invalid
-from . import names
+from ...engine.errors import FieldPath, Refusal, invalid
+from ..matching import match_key
 
 Parser = Callable[[str], Any]
 
-_DEPTH = 40
+_DEEPEST = 40
 """Other programs' files go deeper than our own messages may."""
 _STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
 _COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
@@ -20,15 +20,15 @@ _LAST_COMMA = re.compile(_STRING + r"|,(?=\s*+[]}])")
 _TOML_ERROR = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){64}""")
 _KEY_END = re.compile(r"""(?<=\w)(?= *+["']? *+[:=])""")
-_TAG = "--line-"
+_LINE_TAG = "--line-"
 
 
-def parsed(text: str, parse: Parser) -> Any:
+def parse(text: str, parser: Parser) -> Any:
     try:
-        data = parse(text)
-        _check_depth(data, _DEPTH)
+        data = parser(text)
+        _check_depth(data, _DEEPEST)
     except RecursionError:
-        raise invalid(f"The file may be nested at most {_DEPTH} deep.") from None
+        raise invalid(f"The file may be nested at most {_DEEPEST} deep.") from None
     except ValueError:
         raise invalid("The file holds a number that is far too long.") from None
     return data
@@ -38,12 +38,13 @@ def parse_json(text: str) -> Any:
     """Parses JSON, allowing the comments and last commas that people add. Lines keep their numbers."""
     with suppress(json.JSONDecodeError):
         return json.loads(text, object_pairs_hook=_keep_repeats, strict=False)
-    for extra in (_COMMENT, _LAST_COMMA):
-        text = extra.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+    # Each pattern also matches a whole string, as its first group, which is put back untouched.
+    for pattern in (_COMMENT, _LAST_COMMA):
+        text = pattern.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
     try:
         return json.loads(text, object_pairs_hook=_keep_repeats, strict=False)
     except json.JSONDecodeError as error:
-        raise _syntax(text, error.lineno, "JSON", error.msg.removesuffix(" at")) from None
+        raise _syntax_error(text, error.lineno, "JSON", error.msg.removesuffix(" at")) from None
 
 
 def parse_toml(text: str) -> Any:
@@ -55,10 +56,10 @@ def parse_toml(text: str) -> Any:
     except tomllib.TOMLDecodeError as error:
         found = _TOML_ERROR.match(str(error))
         line = int(found[2]) if found and found[2] else text.rstrip().count("\n") + 1
-        raise _syntax(text, line, "TOML", found[1] if found else str(error)) from None
+        raise _syntax_error(text, line, "TOML", found[1] if found else str(error)) from None
 
 
-def _syntax(text: str, line: int, format: str, cause: str) -> Refusal:
+def _syntax_error(text: str, line: int, format: str, cause: str) -> Refusal:
     curly = any(mark in text.split("\n")[line - 1] for mark in "“”„‘")
     advice = ' Use straight quotes ("), not curly ones.' if curly else ""
     return invalid(f"Line {line}: This is not valid {format}. {cause}.{advice}")
@@ -72,45 +73,45 @@ def _keep_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return kept
 
 
-def _check_depth(data: Any, left: int) -> None:
+def _check_depth(data: Any, levels_left: int) -> None:
     if isinstance(data, dict | list):
-        if not left:
+        if not levels_left:
             raise RecursionError
         for inner in data.values() if isinstance(data, dict) else data:
-            _check_depth(inner, left - 1)
+            _check_depth(inner, levels_left - 1)
 
 
-def rooted(data: Any) -> dict[str, Any]:
-    """A bare list is a roster."""
+def as_document(data: Any) -> dict[str, Any]:
+    """A bare list stands for a document's combatants."""
     return data if isinstance(data, dict) else {"combatants": data}
 
 
-def locate(text: str, parse: Parser, refusal: Refusal) -> str:
+def message_with_line(text: str, parser: Parser, refusal: Refusal) -> str:
     """Neither parser records lines, so each key gets its line's number and the text is parsed again."""
-    tagged = (_KEY_END.sub(f"{_TAG}{n}", line) for n, line in enumerate(text.split("\n"), 1))
+    tagged = (_KEY_END.sub(f"{_LINE_TAG}{n}", line) for n, line in enumerate(text.split("\n"), 1))
     try:
-        node = rooted(parse("\n".join(tagged)))
+        node = as_document(parser("\n".join(tagged)))
     except (Refusal, RecursionError):
         return refusal.message
-    line = _follow(node, refusal.field)
+    line = _line_of_field(node, refusal.field)
     return f"Line {line}: {refusal.message}" if line else refusal.message
 
 
-def _follow(node: Any, path: FieldPath) -> str:
+def _line_of_field(node: Any, path: FieldPath) -> str:
     """The line of the field at that path, or else of the nearest thing that holds it."""
     line = ""
     for part in path:
         if isinstance(node, list) and isinstance(part, int) and part < len(node):
             node = node[part]
-            keys = node if isinstance(node, dict) else ()
-            line = next((tag for name in keys if (tag := _line_of(name))), line)
+            if isinstance(node, dict):
+                line = next(filter(None, map(_line_in_key, node)), line)
         elif isinstance(node, dict) and isinstance(part, str):
-            alike = [name for name in node if names.key(name.partition(_TAG)[0]) == names.key(part)]
+            alike = [name for name in node if match_key(name.partition(_LINE_TAG)[0]) == match_key(part)]
             if alike:
-                node, line = node[alike[-1]], _line_of(alike[-1]) or line
+                node, line = node[alike[-1]], _line_in_key(alike[-1]) or line
     return line
 
 
-def _line_of(tagged: str) -> str:
-    found = re.search(_TAG + r"(\d+)", tagged)
+def _line_in_key(tagged: str) -> str:
+    found = re.search(_LINE_TAG + r"(\d+)", tagged)
     return found[1] if found else ""

@@ -6,7 +6,9 @@ import unicodedata
 from typing import Any
 
 from ..engine.fields import Field
-from .names import HIDING, SHOWING, SIDES, key, quoted
+from .matching import match_key, matches
+from .previews import quoted
+from .vocabulary import HIDING_WORDS, SHOWING_WORDS, SIDES
 
 _FLAGS = {
     **dict.fromkeys(("true", "yes", "y", "t", "x", "1", "on", "✓", "✔", "☑", "✅"), True),
@@ -17,11 +19,13 @@ _FLAGS = {
     **dict.fromkeys(("wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "prawda", "истина"), True),
     **dict.fromkeys(("falsch", "faux", "falso", "onwaar", "fałsz", "ложь"), False),
 }
-_NOTHING = ("", "-", "–", "—", "?", "n/a", "na", "#n/a", "none", "null", "nan")
+_BLANKS = ("", "-", "–", "—", "?", "n/a", "na", "#n/a", "none", "null", "nan")
 _WHOLE = re.compile(r"[+-]?[0-9]{1,15}(?=(?:[.,]0+)?$)")
 _EXPONENT = re.compile(r"[+-]?[0-9]([.,][0-9]+)?[eE]\+?0?[0-9]")
 _AMBIGUOUS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
-_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([ '’.,])[0-9]{3}(?:\1[0-9]{3}){0,3}(?=(?:(?!\1)[.,]0+)?$)")
+_WITH_THOUSANDS = re.compile(
+    r"[+-]?[1-9][0-9]{0,2}([ '’.,])[0-9]{3}(?:\1[0-9]{3}){0,3}(?=(?:(?!\1)[.,]0+)?$)"
+)
 _UNIT = r"(?:ft|feet|foot|m|met(?:er|re)s?|sq|squares?|yds?|yards?|hp|pts?|points?|['’])"
 _MEASURE = re.compile(rf"([+-]?[0-9]{{1,7}})(?: ?{_UNIT}\.?(?:[,;] .*| \(.*)?| ?\(.*\))", re.IGNORECASE)
 """A number with a unit or a remark, such as "30 ft., fly 60 ft." or "14 (+2)"."""
@@ -40,7 +44,7 @@ def tidy(text: str) -> str:
 
 
 def is_blank(text: str) -> bool:
-    return text.casefold() in _NOTHING
+    return text.casefold() in _BLANKS
 
 
 def is_flag(text: str) -> bool:
@@ -56,20 +60,20 @@ def without_links(text: str) -> str:
     return _LINK.sub(lambda found: found[1] or found[2], text)
 
 
-def without_marks(cell: str) -> str:
+def without_markup(cell: str) -> str:
     found = _EMPHASIS.fullmatch(cell)
     return without_links(found[2].strip() if found else cell)
 
 
 def fits(field: Field, text: str) -> bool:
     try:
-        understand(field, text)
+        parse_value(field, text)
     except ValueError:
         return False
     return True
 
 
-def understand(field: Field, value: Any) -> Any:
+def parse_value(field: Field, value: Any) -> Any:
     """The value as that field takes it, or None for a blank. Raises ValueError with the cause."""
     if isinstance(value, float) and math.isnan(value):
         return None
@@ -109,7 +113,7 @@ def whole_number(text: str) -> int:
     plain = unicodedata.normalize("NFKC", text).lstrip("'=").strip('"').replace("−", "-").replace("–", "-")
     if _AMBIGUOUS.fullmatch(plain):
         raise ValueError(f"{quoted(text)} could be thousands or a fraction. Write it with digits only.")
-    if found := _WHOLE.match(plain) or _GROUPED.match(plain):
+    if found := _WHOLE.match(plain) or _WITH_THOUSANDS.match(plain):
         return int(re.sub(r"[^-0-9]", "", found[0]))
     if _EXPONENT.fullmatch(plain) and (number := float(plain.replace(",", "."))).is_integer():
         return int(number)
@@ -119,8 +123,9 @@ def whole_number(text: str) -> int:
 
 
 def _flag(field: Field, text: str) -> bool:
-    if field.name in ("hidden", "visible") and key(text) in (*HIDING, *SHOWING):
-        return (key(text) in HIDING) == (field.name == "hidden")
+    if field.name in ("hidden", "visible") and match_key(text) in (*HIDING_WORDS, *SHOWING_WORDS):
+        return match_key(text) in (HIDING_WORDS if field.name == "hidden" else SHOWING_WORDS)
+    # A spreadsheet may write 1 as 1.0.
     word = re.sub(r"^([01])[.,]0+$", r"\1", text.casefold())
     if word not in _FLAGS:
         raise ValueError(f"{quoted(text)} is neither yes nor no.")
@@ -129,5 +134,7 @@ def _flag(field: Field, text: str) -> bool:
 
 def _choice(field: Field, text: str) -> str | None:
     words = {one.value: one.value for one in field.choices} | {one.label: one.value for one in field.choices}
-    words = SIDES if field.name == "side" else words
-    return words.get(text) or next((value for word, value in words.items() if key(word) == key(text)), None)
+    if field.name == "side":
+        words = SIDES
+    alike = (value for word, value in words.items() if matches(text, word))
+    return words.get(text) or next(alike, None)

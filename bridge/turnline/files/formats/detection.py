@@ -1,0 +1,55 @@
+"""Tells what kind of file some text is, by its content before its name: Notepad adds ".txt" to any name."""
+
+import re
+
+from ...engine.errors import invalid
+from ..previews import Kind
+from .json_and_toml import Parser, parse_json, parse_toml
+
+_LEADING_COMMENTS = r"(?:\s|(?:#|//)[^\n]*+)*+"
+_JSON = re.compile(_LEADING_COMMENTS + r"(?:\{|\[\s*[{\]])")
+_TOML = re.compile(
+    _LEADING_COMMENTS + r"(?:\[\[[\w \"']+\]\]\s*[\n#]|\[options\]|(?!sep\b)[\w\"']+ *=)", re.IGNORECASE
+)
+_TURNLINE_JSON = re.compile(r'"turnline"\s*:\s*"(export|recap)"')
+_WRITTEN_RECAP = re.compile(r"^\*\*Where we were:\*\*|<strong>Where we were</strong>", re.MULTILINE)
+_UNREADABLE = {
+    "rich text": re.compile(r"\{\\rtf"),
+    "a PDF": re.compile("%PDF"),
+    "a web page or XML": re.compile(r"\s*<(?:!doctype|html|\?xml)", re.IGNORECASE),
+    "YAML": re.compile(_LEADING_COMMENTS + r"(?:---\s*\n)?(?:\w+:[^\n]*\n\s*+){0,9}- +\w+: "),
+}
+_CANNOT_READ = "This is {format}, which Turnline cannot read. It reads workbooks, CSV, JSON and TOML."
+WRONG_KIND = {
+    "recap": "This is a recap, which tells a fight but cannot bring it back. An export of the encounter can.",
+    "export": "This is an export with its history, not a roster. Bring it in on the Encounters page.",
+}
+
+
+def turnline_kind(text: str) -> Kind | None:
+    """Tells whether Turnline wrote the text as an export, as a recap, or not at all."""
+    if found := _TURNLINE_JSON.search(text):
+        return "export" if found[1] == "export" else "recap"
+    return "recap" if _WRITTEN_RECAP.search(text) else None
+
+
+def parser_for(text: str, file_name: str) -> Parser | None:
+    """Returns None for a table of cells, and refuses a format that has no reader."""
+    extension = file_name.lower().rpartition(".")[2]
+    for format, pattern in _UNREADABLE.items():
+        if pattern.match(text):
+            raise invalid(_CANNOT_READ.format(format=format))
+    if _JSON.match(text):
+        return parse_json
+    if extension in ("yaml", "yml"):
+        raise invalid(_CANNOT_READ.format(format="YAML"))
+    if _TOML.match(text) or extension == "toml":
+        return parse_toml
+    return parse_json if extension == "json" else None
+
+
+def is_game(data: object) -> bool:
+    """Whether parsed TOML is a game's manifest."""
+    if not isinstance(data, dict) or data.keys() & {"combatants", "ruleset"}:
+        return False
+    return {"id", "title"} <= data.keys() or bool(data.keys() & {"family", "opening"})

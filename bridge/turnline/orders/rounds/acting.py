@@ -64,11 +64,8 @@ def _set_aside(scene: GameScene, turn: Turn, move: Move) -> None:
         block_reaction(scene, id)
         # Moving in the order must not stretch an effect that was due to end with this turn.
         for effect in list(scene.state.effects):
-            if (
-                (end := effect.until)
-                and (end.on, end.of, end.count) == (TURN_END, id, 1)
-                and not effect.repeat
-            ):
+            end = effect.until
+            if end and (end.on, end.of, end.count) == (TURN_END, id, 1) and not effect.repeat:
                 scene.expire(effect)
 
 
@@ -80,7 +77,7 @@ def _hold_until(scene: GameScene, id: str, move: Move) -> str:
     place = Place(scene.new_key(), id, [], score, "Held for here")
     places.rank(scene, place)
     is_ahead = segment > game.part or (segment == game.part and place.rank < (game.count or []))
-    place.only = (game.round + (not is_ahead), segment)
+    place.only = (game.round if is_ahead else game.round + 1, segment)
     places.insert(scene, [place])
     return f" until segment {segment}{numbers(id, f', on {score}')}"
 
@@ -99,7 +96,7 @@ def step_in(scene: GameScene, move: Move) -> None:
     else:
         scene.say(f"{who(id)} steps in.")
         turns.interrupt(scene)
-        turns.take_up(scene, held)
+        turns.make_current(scene, held)
 
 
 def _react(scene: GameScene, id: str) -> None:
@@ -181,12 +178,12 @@ def rest_go_slow(scene: GameScene, _: Move) -> None:
     scene.label = "the slow turns"
 
 
-def bar_to_interrupt(scene: GameScene, id: str, cost: Interrupt) -> str:
-    """Why someone cannot pay for an interrupt now, if they cannot."""
+def why_not_interrupt(scene: GameScene, id: str, kind: Interrupt) -> str:
+    """The reason is empty if they can pay for it now."""
     game = scene.game
-    if cost.cost:
+    if kind.cost:
         left = max((queue.score_in(game, place, game.part) for place in game.places_of(id)), default=0)
-        return "" if left >= cost.cost else f"It costs {cost.cost}, and {who(id)} has {max(left, 0)} left."
+        return "" if left >= kind.cost else f"It costs {kind.cost}, and {who(id)} has {max(left, 0)} left."
     if game.turn_of(id, "held"):
         return ""
     if id in game.forfeits:
@@ -198,19 +195,19 @@ def bar_to_interrupt(scene: GameScene, id: str, cost: Interrupt) -> str:
 
 def interrupt(scene: GameScene, move: Move) -> None:
     game, id = scene.game, move.by
-    cost = hooks(scene).spec.interrupts[move["kind"]]
-    if cost.cost:
+    kind = hooks(scene).spec.interrupts[move["kind"]]
+    if kind.cost:
         if not (own := game.places_of(id)):
             raise Refusal(f"{who(id)} has no score to pay with.")
         for place in own:
-            place.paid += cost.cost
+            place.paid += kind.cost
             places.rank(scene, place, place.rank[places.FRACTION])
             places.resort(scene, place)
-        scene.say(f"{who(id)} interrupts ({cost.label}), which costs {cost.cost} of their score.")
+        scene.say(f"{who(id)} interrupts ({kind.label}), which costs {kind.cost} of their score.")
     elif held := game.turn_of(id, "held"):
-        scene.say(f"{who(id)} interrupts ({cost.label}), which costs their held turn.")
-        places.remove(scene, [place for place in game.places if place.only and place.actor == id])
+        scene.say(f"{who(id)} interrupts ({kind.label}), which costs their held turn.")
+        places.remove_held(scene, id)
         turns.close(scene, held)
     else:
-        scene.say(f"{who(id)} interrupts ({cost.label}), which costs their next turn.")
-        game.forfeits[id] = cost.label
+        scene.say(f"{who(id)} interrupts ({kind.label}), which costs their next turn.")
+        game.forfeits[id] = kind.label

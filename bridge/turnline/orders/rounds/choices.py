@@ -176,18 +176,21 @@ def with_options(order: Order, options: Mapping[str, Any]) -> Order:
 def check(order: Order, *where: str) -> None:
     """Refuses choices that cannot go together, and says what would mend them."""
     counts_down = order.turns in ("passes", "countdown")
-    unscored, slots = order.score in ("none", "declared"), order.place == "slot"
-    rolls_to_open = order.has_opener and order.opens == "roll" and order.next != "alternate"
+    rolls_to_open = order.has_opener and order.opens == "roll"
     in_order = f"“{_LABELS['next']}” must be the next in the order."
-    for wrong, name, problem in (
-        (slots and order.next != "pick", "next", "With slots, the side whose place it is has to pick."),
-        (slots and unscored, "score", "Slots need a number, a roll or a card."),
-        (counts_down and order.score not in NUMBERED, "turns", "Only a number or a roll can run out."),
-        (counts_down and order.lowest_first, "turns", "A score that runs out needs the highest to go first."),
-        (order.in_parts and order.picks, "turns", f"For passes or segments, {in_order}"),
-        (order.wait in ("delay", "swap") and order.picks, "wait", f"To change places, {in_order}"),
-        (rolls_to_open, "opens", "A d10 can decide it only where the sides take turns to pick."),
-        (order.score == "declared" and order.wait != "none", "wait", "A slow turn is the one way to wait."),
-    ):
-        if wrong:
-            raise invalid(problem, *where, name)
+    if order.place == "slot" and order.next != "pick":
+        raise invalid("With slots, the side whose place it is has to pick.", *where, "next")
+    if order.place == "slot" and order.score in ("none", "declared"):
+        raise invalid("Slots need a number, a roll or a card.", *where, "score")
+    if counts_down and order.score not in NUMBERED:
+        raise invalid("Only a number or a roll can run out.", *where, "turns")
+    if counts_down and order.lowest_first:
+        raise invalid("A score that runs out needs the highest to go first.", *where, "turns")
+    if order.in_parts and order.picks:
+        raise invalid(f"For passes or segments, {in_order}", *where, "turns")
+    if order.wait in ("delay", "swap") and order.picks:
+        raise invalid(f"To change places, {in_order}", *where, "wait")
+    if rolls_to_open and order.next != "alternate":
+        raise invalid("A d10 can decide it only where the sides take turns to pick.", *where, "opens")
+    if order.score == "declared" and order.wait != "none":
+        raise invalid("A slow turn is the one way to wait.", *where, "wait")

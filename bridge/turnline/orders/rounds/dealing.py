@@ -42,25 +42,29 @@ def answer(scene: GameScene, prompt: Prompt, move: Move) -> None:
     scene.label = f"{who(id)}’s card"
 
 
-def deal(scene: GameScene, id: str, luck: int) -> tuple[int, str]:
-    """Deals one card to keep, and says how. With `luck` it is the best, or below 0 the worst, of several."""
+def deal(scene: GameScene, id: str, advantage: int) -> tuple[int, str]:
+    """Deals one card, and says how. With `advantage` it is the best of several, or below 0 the worst."""
     game = scene.game
     kind, typed = game.order.deck, game.typed.get(id)
     card, is_real = (typed.pop(0), True) if typed else _draw(scene, id)
     seen = [card]
     if not is_real:
-        seen += [_draw(scene, id)[0] for _ in range(min(abs(luck), _MOST_REDRAWS))]
-        jokers = [one for one in seen if deck.is_joker(one)]
-        card = max(jokers) if jokers else (max if (luck >= 0) != game.order.lowest_first else min)(seen)
+        seen += [_draw(scene, id)[0] for _ in range(min(abs(advantage), _MOST_REDRAWS))]
+        best, worst = (min, max) if game.order.lowest_first else (max, min)
+        card = best(seen) if advantage >= 0 else worst(seen)
+        card = max(filter(deck.is_joker, seen), default=card)  # A Joker is always kept.
         too_low = hooks(scene).amount(scene, id, "redraw")
         while deck.face(kind, card) <= too_low and len(seen) < _MOST_REDRAWS:
             card = _draw(scene, id)[0]
             seen.append(card)
     kept = deck.name(kind, card)
-    drawn = listing([deck.name(kind, one) for one in seen])
-    how = f"{drawn}, and keeps {kept}" if len(seen) > 1 else f"{kept} (typed in)" if is_real else kept
+    if len(seen) > 1:
+        drawn = listing([deck.name(kind, one) for one in seen])
+        how, why = f"{drawn}, and keeps {kept}", f"Kept {kept} of {drawn}"
+    else:
+        how, why = f"{kept} (typed in)" if is_real else kept, f"Drew {kept}"
     scene.say(scene.result(id, f"{who(id)} draws {how}."), "roll")
-    return card, f"Kept {kept} of {drawn}" if len(seen) > 1 else f"Drew {kept}"
+    return card, why
 
 
 def _draw(scene: GameScene, id: str) -> tuple[int, bool]:

@@ -53,9 +53,8 @@ def _on_a_turn(scene: GameScene, turn: Turn) -> Iterator[Offer]:
             among = queue.nameable(scene)
             yield from _passing_on(scene, among, "end_turn", "next", id)
             why = "They have had their turn this round."
-            following = (
-                Field("next", "target", "Next", None, True, among=tuple(among), why=why, folded=True),
-            )
+            field = Field("next", "target", "Next", optional=True, among=tuple(among), why=why, folded=True)
+            following = (field,)
         elif queue.is_a_choice(scene, found := queue.coming(scene)):
             yield from _passing_on(scene, list(found), "hand_over", "target", None)
     label = "Done" if turn.reacts else "End turn"
@@ -63,10 +62,11 @@ def _on_a_turn(scene: GameScene, turn: Turn) -> Iterator[Offer]:
 
 
 def _waiting(scene: GameScene, turn: Turn) -> Iterator[Offer]:
-    order, fields = scene.game.order, tuple[Field, ...]()
+    order = scene.game.order
+    fields: tuple[Field, ...] = ()
     if order.wait == "swap":
         partners = acting.swap_partners(scene, turn)
-        if not any(not scene.is_hidden(id) or scene[turn.actor].side == "npc" for id in partners):
+        if not partners or (scene[turn.actor].side == "pc" and all(map(scene.is_hidden, partners))):
             return
         fields = (Field.target("Swap with", partners, why="They have acted or waited already."),)
     elif order.turns == "chart" and order.wait == "keep":
@@ -74,30 +74,34 @@ def _waiting(scene: GameScene, turn: Turn) -> Iterator[Offer]:
     yield offer("hold", hooks(scene).spec.words.wait, *fields, actor=turn.actor, help=_HELP[order.wait])
 
 
-def _firsts(scene: GameScene, ids: list[str]) -> set[str]:
+def _group_leaders(scene: GameScene, ids: list[str]) -> set[str]:
     """One of each group stands for it in the bar. Someone hidden never stands for those who are seen."""
     if scene.game.order.place == "slot":
         return set(ids)
-    return set({(queue.kind(scene, id), scene.is_hidden(id)): id for id in reversed(ids)}.values())
+    leaders: dict[object, str] = {}
+    for id in ids:
+        leaders.setdefault((queue.group_key(scene, id), scene.is_hidden(id)), id)
+    return set(leaders.values())
 
 
 def _passing_on(
     scene: GameScene, ids: list[str], action: str, name: str, actor: str | None
 ) -> Iterator[Offer]:
     """One click ends this turn and begins the next."""
-    firsts, shown = _firsts(scene, ids), 0
+    leaders, shown = _group_leaders(scene, ids), 0
     for id in ids:
-        place: Place = "main" if id in firsts and shown < IN_THE_BAR else "more"
-        shown += place == "main" and not scene.is_hidden(id)
+        place: Place = "main" if id in leaders and shown < IN_THE_BAR else "more"
+        if place == "main" and not scene.is_hidden(id):
+            shown += 1
         help = f"Ends this turn, and {who(id)} goes next."
         yield offer(action, f"Then {who(id)}", actor=actor, args={name: id}, place=place, help=help)
 
 
 def _between_turns(scene: GameScene) -> Iterator[Offer]:
     found = list(queue.choices(scene, scene.game))
-    firsts = _firsts(scene, found)
+    leaders = _group_leaders(scene, found)
     for id in found:
-        if id in firsts:
+        if id in leaders:
             yield offer("take_turn", "Take the turn", actor=id, **NEXT_BUTTON)
         else:
             yield offer("take_turn", "Take the turn", actor=id, place="card")
@@ -123,7 +127,7 @@ def _going_slow(scene: GameScene) -> Iterator[Offer]:
     if game.order.score != "declared":
         return
     found = queue.choices(scene, game)
-    at_hand = [game.up.actor] if game.up else _firsts(scene, list(found))
+    at_hand = [game.up.actor] if game.up else _group_leaders(scene, list(found))
     for id in scene.present:
         if acting.fast_place(scene, id):
             yield offer("hold", "Go slow", actor=id, place="main" if id in at_hand else "card")
@@ -133,7 +137,9 @@ def _going_slow(scene: GameScene) -> Iterator[Offer]:
 
 def _interrupts(scene: GameScene) -> Iterator[Offer]:
     game, listed = scene.game, hooks(scene).spec.interrupts
-    for id in scene.present if listed else ():
+    if not listed:
+        return
+    for id in scene.present:
         place = "main" if scene[id].side == "pc" and id not in scene.state.acting else "card"
         for kind, one in listed.items():
             if not one.cost or game.order.score in NUMBERED:
@@ -144,5 +150,5 @@ def _interrupts(scene: GameScene) -> Iterator[Offer]:
                     args={"kind": kind},
                     place=place,
                     detail=f"−{one.cost}" if one.cost else "next turn",
-                    why=acting.bar_to_interrupt(scene, id, one),
+                    why=acting.why_not_interrupt(scene, id, one),
                 )

@@ -29,27 +29,28 @@ class RoundOverrides(Overrides[Rounds]):
         begun = game.turn_of(id, "aside", "held", "following") or game.turn_of(id, "granted")
         turns.interrupt(scene)
         if begun:
-            turns.take_up(scene, begun)
+            turns.make_current(scene, begun)
             return
         if game.order.place == "slot":
             own = game.places_of(id) if queue.turns_left(scene, game)[id] else []
         else:
             due = (place for part, place in queue.waiting(scene, game) if part == game.part)
-            own = [place for place in due if place.actor == id and not (place.event or place.only)]
-        places.use(scene, own[:1])
-        turns.begin_anew(scene, id, own[0] if own else None)
+            own = [place for place in due if place.actor == id and place.is_regular]
+        places.mark_gone(scene, own[:1])
+        turns.begin_new_turn(scene, id, own[0] if own else None)
 
     def add_action(self, scene: GameScene, id: str) -> None:
         scene.game.turns.append(Turn(id, "granted", part=scene.game.part))
 
     def move_before(self, scene: GameScene, key: str, before: str | None, move: Move) -> str:
         game = scene.game
-        place, other = _place_of(scene, key), _place_of(scene, before) if before else None
+        place = _place_of(scene, key)
+        other = _place_of(scene, before) if before else None
         passed = other is not None and game.has_gone(other) and not (game.up and game.up.place == other.key)
         places.move_before(scene, place, other)
         place.why = "Moved by the GM"
         if passed and not scene.in_turn(place.actor):
-            places.use(scene, [place])
+            places.mark_gone(scene, [place])
         return f"The GM moves {who(place.actor)} in the order."
 
     def offers(self, scene: GameScene) -> Iterator[Offer]:
@@ -85,7 +86,7 @@ def _correct(scene: GameScene, key: str, value: int, shown: str) -> None:
     scoring.set_score(scene, [place, *others], value, "Typed in by the GM")
     scene.say(scene.result(id, f"The GM gives {who(id)} {shown}."), "override")
     scene.label = f"the change of {who(id)}’s place"
-    turns.reconsider(scene)
+    turns.recheck_first_turn(scene)
 
 
 def set_score(scene: GameScene, move: Move) -> None:
@@ -94,7 +95,8 @@ def set_score(scene: GameScene, move: Move) -> None:
 
 def set_card(scene: GameScene, move: Move) -> None:
     game = scene.game
-    card, old = deck.parse(game.order.deck, move["face"], "face")[0], _place_of(scene, move["card"]).value
+    card = deck.parse(game.order.deck, move["face"], "face")[0]
+    old = _place_of(scene, move["card"]).value
     _correct(scene, move["card"], card, deck.name(game.order.deck, card))
     if old in game.drawn and all(place.value != old for place in game.places):
         game.drawn.remove(old)

@@ -31,13 +31,8 @@ def rank(scene: GameScene, place: Place, fraction: int = 0) -> None:
     if order.place == "side":
         ties = []
     favoured = game.first if order.has_opener and order.place == "side" else order.ties
-    place.rank = [
-        int(not last),
-        signed(scene, place.value - place.paid),
-        fraction,
-        *ties,
-        int(side == favoured),
-    ]
+    score = signed(scene, place.value - place.paid)
+    place.rank = [int(not last), score, fraction, *ties, int(side == favoured)]
 
 
 def insert(scene: GameScene, new: Iterable[Place], *, late: bool = False) -> None:
@@ -67,7 +62,7 @@ def move_before(scene: GameScene, place: Place, other: Place | None) -> None:
         places.insert(places.index(other) if other else len(places), place)
 
 
-def use(scene: GameScene, used: Iterable[Place]) -> None:
+def mark_gone(scene: GameScene, used: Iterable[Place]) -> None:
     """Marks places as gone for this part of the round, which ends the effects that were counted from them."""
     game = scene.game
     for place in used:
@@ -80,10 +75,15 @@ def reach(scene: GameScene, place: Place) -> None:
     """The order has come to this place, past any in front of it whose actors are out or on hold."""
     game = scene.game
     if game.order.picks:
-        use(scene, [place])
+        mark_gone(scene, [place])
     else:
-        use(scene, game.places[: game.places.index(place) + 1])
+        mark_gone(scene, game.places[: game.places.index(place) + 1])
         game.count = place.rank
+
+
+def remove_held(scene: GameScene, id: str) -> None:
+    """Removes the place that someone's held turn was due to go on at."""
+    remove(scene, [place for place in scene.game.places if place.only and place.actor == id])
 
 
 def remove(scene: GameScene, old: Iterable[Place]) -> None:

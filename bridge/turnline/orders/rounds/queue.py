@@ -28,12 +28,16 @@ def other(side: Side) -> Side:
 def next_round(game: Rounds) -> Rounds:
     """The game as the next round would find it, before any roll or deal. It shares the same places."""
     order = game.order
-    first = game.first if order.opens_again or game.first is None else other(game.first)
-    due = game.due if order.next == "alternate" and not order.opens_again else first
+    first, due = game.first, game.due
+    if first and not order.opens_again:
+        first = other(first)
+    if not order.has_opener:
+        due = None
+    elif order.opens_again or order.next != "alternate":
+        due = first
     held = [turn for turn in game.turns if turn.state == "held"]
-    fresh = replace(game, round=game.round + 1, part=1, turns=held, gone={}, count=None, went=[], mates=[])
-    fresh.first, fresh.due = first, due if order.has_opener else None
-    return fresh
+    cleared = replace(game, part=1, turns=held, gone={}, count=None, went=[], mates=[])
+    return replace(cleared, round=game.round + 1, first=first, due=due)
 
 
 def score_in(game: Rounds, place: Place, part: int) -> int:
@@ -85,23 +89,27 @@ def turns_left(scene: GameScene, game: Rounds) -> Counter[str]:
     return Counter({id: own[id] for id in scene.present}) - Counter(game.went)
 
 
-def pool(scene: GameScene, id: str) -> tuple[str, str]:
+def _slot_sharers(scene: GameScene, id: str) -> tuple[str, str]:
     """Who shares slots. The hidden keep to their own, or players would see a slot go to nobody."""
     return scene[id].side, id if scene.is_hidden(id) else ""
 
 
 def _slots(scene: GameScene, game: Rounds) -> Iterator[Spot]:
     """A slot that nobody is left to fill is passed over."""
-    fillers = Counter(pool(scene, id) for id in turns_left(scene, game).elements())
+    fillers = Counter(_slot_sharers(scene, id) for id in turns_left(scene, game).elements())
     for place in game.places:
-        if game.has_gone(place) or (place.event and scene[place.actor].out):
+        if game.has_gone(place):
             continue
-        if place.event or fillers[pool(scene, place.actor)] > 0:
-            fillers[pool(scene, place.actor)] -= not place.event
+        sharers = _slot_sharers(scene, place.actor)
+        if place.event:
+            if not scene[place.actor].out:
+                yield 1, place
+        elif fillers[sharers] > 0:
+            fillers[sharers] -= 1
             yield 1, place
 
 
-def kind(scene: GameScene, id: str) -> tuple[object, ...]:
+def group_key(scene: GameScene, id: str) -> tuple[object, ...]:
     """What those who go together have in common. Under another alias, a monster is not one of them."""
     identity = scene.cast[id]
     if scene.game.order.groups and scene[id].side == "npc":
@@ -118,7 +126,8 @@ def choices(scene: GameScene, game: Rounds) -> dict[str, Place]:
     head = places[0]
     side = scene[head.actor].side
     if order.place == "slot":
-        found = {id: head for id in turns_left(scene, game) if pool(scene, id) == pool(scene, head.actor)}
+        sharers = _slot_sharers(scene, head.actor)
+        found = {id: head for id in turns_left(scene, game) if _slot_sharers(scene, id) == sharers}
     elif mates := [place for place in places if place.actor in game.mates]:
         return {mates[0].actor: mates[0]}
     else:
@@ -150,7 +159,9 @@ def is_a_choice(scene: GameScene, found: dict[str, Place]) -> bool:
     order = scene.game.order
     if order.picks and order.score == "declared" and not scene.game.mates:
         return any(place.value == FAST for place in found.values()) or len(found) > 1
-    return len({(id,) if order.place == "slot" else kind(scene, id) for id in found}) > 1
+    if order.place == "slot":
+        return len(found) > 1
+    return len({group_key(scene, id) for id in found}) > 1
 
 
 def nameable(scene: GameScene) -> list[str]:

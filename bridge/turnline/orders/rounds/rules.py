@@ -43,9 +43,8 @@ class RoundRules(Hooks, Ruleset[Rounds]):
         self.fleeting_stats = tuple(stat.field.name for stat in spec.stats if stat.fleeting)
         self.takes_initiative = spec.order.score in NUMBERED
         fields = choices.fields_for(spec.order)
-        self.options = tuple(
-            fields.values() if "all" in spec.options else map(fields.__getitem__, spec.options)
-        )
+        names = fields if "all" in spec.options else spec.options
+        self.options = tuple(fields[name] for name in names)
         self.overrides = RoundOverrides()
         self.actions = {
             "take_turn": Action(acting.take_turn, closed=because("{actor} cannot take the turn now.")),
@@ -76,7 +75,8 @@ class RoundRules(Hooks, Ruleset[Rounds]):
 
     def openings(self, scene: GameScene) -> Iterator[Offer]:
         order = self.order(scene)
-        yield offer("start", "Start", *[_FIRST] * order.has_opener, **NEXT_BUTTON)
+        fields = [_FIRST] if order.has_opener else []
+        yield offer("start", "Start", *fields, **NEXT_BUTTON)
         if order.surprise != "none":
             yield offer("start_surprised", "Start with surprise", _SURPRISED)
 
@@ -117,7 +117,7 @@ class RoundRules(Hooks, Ruleset[Rounds]):
         if game.order.fall_moves and here and here.actor != id and not game.order.picks:
             for place in game.places_of(id):
                 places.move_before(scene, place, here)
-                places.use(scene, [place])
+                places.mark_gone(scene, [place])
                 place.moved, place.why = True, "Fell here"
         if game.order.dying and scene[id].side == "pc" and scene[id].counters.get("health") == 0:
             scene[id].falling = True
@@ -132,7 +132,7 @@ class RoundRules(Hooks, Ruleset[Rounds]):
                 game.turns.remove(turn)
             else:
                 turns.close(scene, turn)
-        places.remove(scene, [place for place in game.places if place.only and place.actor == id])
+        places.remove_held(scene, id)
         for ids in (game.arriving, game.readied, game.mates):
             ids[:] = [one for one in ids if one != id]
         game.forfeits.pop(id, None)
@@ -168,5 +168,7 @@ class RoundRules(Hooks, Ruleset[Rounds]):
         if until.on != ROUND or game.order.in_parts:
             return None
         place = game.place(until.of or "")
-        at = game.round + until.count - bool(place and not game.has_gone(place))
+        at = game.round + until.count
+        if place and not game.has_gone(place):
+            at -= 1
         return Lane(at, f"{self.spec.words.round} {at}", [])

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from itertools import groupby
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,16 +12,20 @@ from ...engine.text import listing, numbers, who
 from . import dealing, places
 from .choices import NUMBERED, ROLLED, Order
 from .hooks import MOST_TURNS, hooks
-from .queue import FAST, SLOW, kind
+from .queue import FAST, SLOW, group_key
 from .state import GameScene, Place
 
-Unit = list[str]
+Group = list[str]
 """Those who share a score. The first rolls or draws for them all."""
-Score = tuple[float, str]
-"""A value, and the words for how it came about."""
 
 _MOST_ROLL_OFFS = 10
 _FROM_TABLETOP = "Rolled on the tabletop"
+
+
+class Score(NamedTuple):
+    value: float
+    why: str = ""
+    from_tabletop: bool = False
 
 
 def needs(scene: GameScene, order: Order, *, is_given: bool) -> list[str]:
@@ -33,19 +38,20 @@ def needs(scene: GameScene, order: Order, *, is_given: bool) -> list[str]:
 def place_arrivals(scene: GameScene) -> bool:
     """Says whether it is done, which it is not while real cards are awaited."""
     game, order = scene.game, scene.game.order
-    scene.need({id: needs(scene, order, is_given=_fresh(scene, id) is not None) for id in game.arriving})
-    units = _units(scene, _join_their_sides(scene, game.arriving))
-    counts = {unit[0]: _places_wanted(scene, unit[0]) for unit in units}
+    given = _unused_initiatives(scene, game.arriving)
+    scene.need({id: needs(scene, order, is_given=id in given) for id in game.arriving})
+    groups = _groups(scene, _join_their_sides(scene, game.arriving))
+    counts = {group[0]: _places_wanted(scene, group[0]) for group in groups}
     if order.score == "card" and dealing.ask_for_real_cards(scene, counts):
         return False
-    draws = [(unit, number) for unit in units for number in range(counts[unit[0]])]
+    draws = [(group, number) for group in groups for number in range(counts[group[0]])]
     made = [
-        [place for id in unit for place in _new_places(scene, id, *score)]
-        for (unit, _), score in zip(draws, _scores(scene, draws), strict=True)
+        [place for id in group for place in _new_places(scene, id, score)]
+        for (group, _), score in zip(draws, _scores(scene, draws), strict=True)
     ]
     if order.ties == "roll" and order.score in NUMBERED:
         roll_off(scene, made)
-    new = sorted((place for group in made for place in group), key=lambda one: one.rank, reverse=True)
+    new = sorted((place for shared in made for place in shared), key=lambda one: one.rank, reverse=True)
     places.insert(scene, new, late=True)
     game.arriving, game.typed = [], {}
     return True
@@ -56,7 +62,7 @@ def _join_their_sides(scene: GameScene, ids: list[str]) -> list[str]:
     game = scene.game
     if game.order.place != "side" or game.order.score not in (*NUMBERED, "card"):
         return ids
-    known = {scene[one.actor].side: one for one in game.places if not (one.event or one.only)}
+    known = {scene[one.actor].side: one for one in game.places if one.is_regular}
     for id in ids:
         if ally := known.get(scene[id].side):
             place = replace(ally, key=scene.new_key(), actor=id, paid=0, moved=False)
@@ -66,29 +72,29 @@ def _join_their_sides(scene: GameScene, ids: list[str]) -> list[str]:
     return [id for id in ids if scene[id].side not in known]
 
 
-def _units(scene: GameScene, ids: list[str]) -> list[Unit]:
-    order, found = scene.game.order, dict[object, Unit]()
-    rules, cup = hooks(scene), scene.cup
+def _groups(scene: GameScene, ids: list[str]) -> list[Group]:
+    order, rules, cup = scene.game.order, hooks(scene), scene.cup
+    found: dict[object, Group] = {}
     for id in ids:
         key: object = id
         if order.place == "side" and order.score in (*NUMBERED, "card"):
             key = scene[id].side
-        elif order.score in (*ROLLED, "card") and _fresh(scene, id) is None:
-            gifts = (rules.amount(scene, id, what) for what in ("dice", "redraw"))
-            odds = (rules.bonus(scene, id), _luck(scene, id), _places_wanted(scene, id), *gifts)
-            key = (kind(scene, id), odds)
+        elif order.score in (*ROLLED, "card") and _unused_initiative(scene, id) is None:
+            dice, redraw = rules.amount(scene, id, "dice"), rules.amount(scene, id, "redraw")
+            odds = (rules.bonus(scene, id), _advantage(scene, id), _places_wanted(scene, id), dice, redraw)
+            key = (group_key(scene, id), odds)
             # Two who were each given a roll keep their own.
             if id in cup.given and any(one in cup.given for one in found.get(key, ())):
                 key = id
         found.setdefault(key, []).append(id)
 
-    def leads(id: str) -> tuple[bool, ...]:
+    def claim_to_lead(id: str) -> tuple[bool, ...]:
         # A hidden roller's line would be kept from the players, who would miss it.
         given = id in cup.given or id in cup.kept or id in scene.game.typed
-        return _fresh(scene, id) is not None, given, not scene.is_hidden(id)
+        return _unused_initiative(scene, id) is not None, given, not scene.is_hidden(id)
 
-    leaders = ((max(unit, key=leads), unit) for unit in found.values())
-    return [[leader, *(id for id in unit if id != leader)] for leader, unit in leaders]
+    leaders = ((max(group, key=claim_to_lead), group) for group in found.values())
+    return [[leader, *(id for id in group if id != leader)] for leader, group in leaders]
 
 
 def _places_wanted(scene: GameScene, id: str) -> int:
@@ -97,15 +103,16 @@ def _places_wanted(scene: GameScene, id: str) -> int:
     return max(min(hooks(scene).turns_of(scene, id), MOST_TURNS), 0)
 
 
-def _luck(scene: GameScene, id: str) -> int:
+def _advantage(scene: GameScene, id: str) -> int:
     """How many more dice or cards someone chooses from. Below 0, they get the worst."""
     game, rules = scene.game, hooks(scene)
-    caught = game.order.surprise == "worse" and id in game.surprised
-    better, worse = rules.amount(scene, id, "better"), max(rules.amount(scene, id, "worse"), caught)
+    better, worse = rules.amount(scene, id, "better"), rules.amount(scene, id, "worse")
+    if game.order.surprise == "worse" and id in game.surprised:
+        worse = max(worse, 1)
     return 0 if better and worse else better - worse
 
 
-def _fresh(scene: GameScene, id: str) -> float | None:
+def _unused_initiative(scene: GameScene, id: str) -> float | None:
     """The initiative that a tabletop has for someone, unless it has been used already."""
     token, game = scene.cast[id].token, scene.game
     if token is None or game.order.score not in NUMBERED or token.initiative == game.from_tabletop.get(id):
@@ -113,51 +120,65 @@ def _fresh(scene: GameScene, id: str) -> float | None:
     return token.initiative
 
 
-def _scores(scene: GameScene, draws: list[tuple[Unit, int]]) -> list[Score]:
+def _unused_initiatives(scene: GameScene, ids: Iterable[str]) -> dict[str, float]:
+    return {id: value for id in ids if (value := _unused_initiative(scene, id)) is not None}
+
+
+def _scores(scene: GameScene, draws: list[tuple[Group, int]]) -> list[Score]:
     game, order = scene.game, scene.game.order
     if order.score == "none":
-        return [(0, "")] * len(draws)
+        return [Score(0)] * len(draws)
     if order.score == "declared":
-        return [(SLOW if number else FAST, "") for _, number in draws]
+        return [Score(SLOW if number else FAST) for _, number in draws]
+    leaders = [group[0] for group, _ in draws]
     if order.score == "card":
-        return [dealing.deal(scene, unit[0], _luck(scene, unit[0])) for unit, _ in draws]
-    given = {id: value for unit, _ in draws for id in unit if (value := _fresh(scene, id)) is not None}
+        return [Score(*dealing.deal(scene, id, _advantage(scene, id))) for id in leaders]
+    given = _unused_initiatives(scene, (id for group, _ in draws for id in group))
     game.from_tabletop |= given
-    own = iter(_numbers(scene, [unit for unit, _ in draws if unit[0] not in given]))
-    return [(given[unit[0]], _FROM_TABLETOP) if unit[0] in given else next(own) for unit, _ in draws]
+    own = iter(_numbers(scene, [group for group, _ in draws if group[0] not in given]))
+    return [Score(given[id], _FROM_TABLETOP, True) if id in given else next(own) for id in leaders]
 
 
-def _numbers(scene: GameScene, units: list[Unit]) -> list[Score]:
+def _numbers(scene: GameScene, groups: list[Group]) -> list[Score]:
     order, rules = scene.game.order, hooks(scene)
-    bonuses = [0 if order.score == "roll" else max(rules.bonus(scene, id) for id in unit) for unit in units]
+    bonuses = [0 if order.score == "roll" else max(rules.bonus(scene, id) for id in ids) for ids in groups]
     if order.score == "stat":
-        return [(bonus, "") for bonus in bonuses]
+        return [Score(bonus) for bonus in bonuses]
     what = "initiative for their side" if order.place == "side" else "initiative"
     wanted = []
-    for unit, bonus in zip(units, bonuses, strict=True):
-        dice = rules.dice_of(scene, unit[0])
-        wanted.append((unit[0], Dice(dice.count, dice.sides, dice.plus + bonus), what))
-    totals, scores = scene.roll_all(wanted), list[Score]()
-    made = scene.cup.drawn[len(scene.cup.drawn) - len(totals) :]
-    for unit, (id, dice, _), total, (_, roll) in zip(units, wanted, totals, made, strict=True):
-        # A total from real dice has its advantage in it already.
-        luck = _luck(scene, id) if roll.how == "digital" else 0
-        more = scene.roll_all([(id, dice, "initiative again")] * min(abs(luck), MOST_TURNS), ask=False)
-        total = (max if (luck > 0) != order.lowest_first else min)([total, *more])
-        how = f", the {'better' if luck > 0 else 'worse'} of {len(more) + 1} rolls" if more else ""
-        shared = "The side rolled" if order.place == "side" else "Rolled"
-        scores.append((total, f"{shared} {total}{numbers(unit[0], f' on {dice}')}{how}"))
-    return scores
+    for group, bonus in zip(groups, bonuses, strict=True):
+        dice = rules.dice_of(scene, group[0])
+        wanted.append((group[0], Dice(dice.count, dice.sides, dice.plus + bonus), what))
+    totals = scene.roll_all(wanted)
+    rolls = [roll for _, roll in scene.cup.drawn[len(scene.cup.drawn) - len(totals) :]]
+    # A total from real dice has its advantage in it already.
+    return [
+        _rolled_score(scene, id, dice, total, _advantage(scene, id) if roll.how == "digital" else 0)
+        for (id, dice, _), total, roll in zip(wanted, totals, rolls, strict=True)
+    ]
 
 
-def _new_places(scene: GameScene, id: str, score: float, why: str) -> list[Place]:
+def _rolled_score(scene: GameScene, id: str, dice: Dice, first: int, advantage: int) -> Score:
+    """Rolls again for each point of advantage or disadvantage, and keeps the better or the worse."""
+    order = scene.game.order
+    more = scene.roll_all([(id, dice, "initiative again")] * min(abs(advantage), MOST_TURNS), ask=False)
+    best, worst = (min, max) if order.lowest_first else (max, min)
+    total = best([first, *more]) if advantage > 0 else worst([first, *more])
+    how = f", the {'better' if advantage > 0 else 'worse'} of {len(more) + 1} rolls" if more else ""
+    rolled = "The side rolled" if order.place == "side" else "Rolled"
+    return Score(total, f"{rolled} {total}{numbers(id, f' on {dice}')}{how}")
+
+
+def _new_places(scene: GameScene, id: str, score: Score) -> list[Place]:
     game, order = scene.game, scene.game.order
-    value, fraction = _split(score)
-    given = why is _FROM_TABLETOP
-    if order.surprise == "score" and id in game.surprised and order.score in NUMBERED and not given:
-        value, why = value - order.step, f"{why or 'Surprised'}, less {order.step} for surprise"
+    value, fraction = _split(score.value)
+    why = score.why
+    is_surprised = order.surprise == "score" and id in game.surprised
+    if is_surprised and order.score in NUMBERED and not score.from_tabletop:
+        value -= order.step
+        why = f"{why or 'Surprised'}, less {order.step} for surprise"
     values = range(value, 0, -order.step)[:MOST_TURNS] if order.turns == "countdown" else [value]
-    made = [Place(scene.new_key(), id, [], one, why, given=given) for one in values]
+    made = [Place(scene.new_key(), id, [], one, why, given=score.from_tabletop) for one in values]
     for place in made:
         places.rank(scene, place, fraction)
     return made
@@ -192,6 +213,7 @@ def roll_off(scene: GameScene, groups: Iterable[list[Place]], depth: int = 1) ->
 
 def roll_off_again(scene: GameScene, acting: list[Place]) -> None:
     """Settles ties afresh among those who act in a new segment. A place that was moved stays where it is."""
+    # The rolls of a roll-off come after the fraction, the stats that break ties, and the favoured side.
     fixed = places.FRACTION + len(hooks(scene).spec.breaking_ties) + 2
     tied = [place for place in acting if len(place.rank) > fixed and not place.moved]
     for place in tied:
@@ -199,7 +221,8 @@ def roll_off_again(scene: GameScene, acting: list[Place]) -> None:
     roll_off(scene, ([place] for place in tied))
     for place in tied:
         # It still has a tie to settle in the segments that it shares with others.
-        place.rank = place.rank if len(place.rank) > fixed else [*place.rank, 0]
+        if len(place.rank) == fixed:
+            place.rank = [*place.rank, 0]
         scene.game.places.remove(place)
     places.insert(scene, tied)
 
@@ -207,12 +230,11 @@ def roll_off_again(scene: GameScene, acting: list[Place]) -> None:
 def set_score(scene: GameScene, changed: list[Place], score: float, why: str) -> None:
     """Gives the first of someone's places a score. Those of a countdown, or of their side, follow it."""
     game, order = scene.game, scene.game.order
-    first, (value, fraction) = changed[0], _split(score)
+    first = changed[0]
+    value, fraction = _split(score)
     if order.place == "side":
         side = scene[first.actor].side
-        changed = [
-            one for one in game.places if scene[one.actor].side == side and not (one.event or one.only)
-        ]
+        changed = [one for one in game.places if scene[one.actor].side == side and one.is_regular]
     elif order.turns != "countdown":
         changed = [first]
     shift = value - first.value
@@ -225,20 +247,22 @@ def set_score(scene: GameScene, changed: list[Place], score: float, why: str) ->
 
 def follow_tabletop(scene: GameScene) -> bool:
     """Takes in each initiative that a tabletop has rolled or changed. Says whether there was any."""
-    fresh = {id: value for id in scene.present if (value := _fresh(scene, id)) is not None}
-    for id, value in fresh.items():
+    given = _unused_initiatives(scene, scene.present)
+    for id, value in given.items():
         scene.game.from_tabletop[id] = value
         if own := scene.game.places_of(id):
             set_score(scene, own, value, _FROM_TABLETOP)
             scene.say(scene.result(id, f"{who(id)} has initiative {own[0].value} from the tabletop."), "roll")
-    return bool(fresh)
+    return bool(given)
 
 
 def follow_stats(scene: GameScene) -> None:
     """Moves each place whose stats have changed, where scores follow their stats."""
     order = scene.game.order
-    for place in list(scene.game.places) if order.live and order.place != "side" else ():
-        if place.event or place.only or (now := places.basis(scene, place.actor)) == place.basis:
+    if not order.live or order.place == "side":
+        return
+    for place in list(scene.game.places):
+        if not place.is_regular or (now := places.basis(scene, place.actor)) == place.basis:
             continue
         if order.score == "stat" and place.given and now[0] != place.basis[0]:
             place.value, place.why, place.given = now[0], "", False

@@ -36,6 +36,11 @@ class Place(Struct, omit_defaults=True):
     only: tuple[int, int] | None = None
     """The one round and part that it is for, if a held turn is due to go on there."""
 
+    @property
+    def is_regular(self) -> bool:
+        """Whether it is for an ordinary turn, and not for an event or a held turn."""
+        return not (self.event or self.only)
+
 
 class Turn(Struct, omit_defaults=True):
     actor: str
@@ -92,8 +97,7 @@ class Rounds(Struct, omit_defaults=True):
         return next((place for place in self.places if place.key == key), None)
 
     def places_of(self, id: str) -> list[Place]:
-        """Someone's own places, without their events and held turns."""
-        return [place for place in self.places if place.actor == id and not (place.event or place.only)]
+        return [place for place in self.places if place.actor == id and place.is_regular]
 
     def has_gone(self, place: Place) -> bool:
         return self.gone.get(place.key, 0) >= self.part

@@ -1,7 +1,6 @@
-"""Draws a round. An order that is kept rolls on into the next round; any other shows who has gone."""
+"""Draws a round. An order that is kept runs on into the next round; any other shows who has gone."""
 
-from collections.abc import Iterator
-from itertools import chain, groupby
+from typing import NamedTuple
 
 from ...engine.text import numbers, secret, who
 from ...engine.track import Card, Lane, Track
@@ -19,12 +18,27 @@ _TIES = {
     "roll": "Ties are rolled off.",
 }
 _NOTES = {"aside": "interrupted", "following": "steps in next", "granted": "extra turn"}
+_CARD_STATES: dict[str, CardState] = {"up": "active", "done": "done"}
+
+
+class _Coming(NamedTuple):
+    """A turn or an event that is to come, with the game as it will stand in that round."""
+
+    game: Rounds
+    part: int
+    place: Place
+
+    @property
+    def when(self) -> tuple[int, int]:
+        return self.game.round, self.part
 
 
 def moment(scene: GameScene, game: Rounds, part: int) -> str:
     """Such as "Round 2", or "Round 2, pass 3"."""
-    name = "segment" if game.order.turns == "chart" else "pass"
-    return f"{hooks(scene).spec.words.round} {game.round}" + (f", {name} {part}" * game.order.in_parts)
+    round = f"{hooks(scene).spec.words.round} {game.round}"
+    if not game.order.in_parts:
+        return round
+    return f"{round}, {'segment' if game.order.turns == 'chart' else 'pass'} {part}"
 
 
 def draw(scene: GameScene) -> Track:
@@ -62,7 +76,7 @@ class _Drawing:
         self.words = hooks(scene).spec.words
         self.places = {place.key: place for place in self.game.places}
         self.keys: dict[str, int] = {}
-        self.rolls_on = self.order.kept and not self.order.picks
+        self.shows_next_round = self.order.kept and not self.order.picks
 
     def lanes(self) -> list[Lane]:
         scene, game = self.scene, self.game
@@ -72,10 +86,12 @@ class _Drawing:
         now.cards = [self._turn(turn) for turn in filter(None, (game.up, *turns.lined_up(scene)))]
         held = [self._turn(turn) for turn in game.turns if turn.state == "held"]
         lanes = [now]
-        for (round, part), spots in self._ahead():
-            if (round.round, part) != (game.round, game.part):
-                lanes.append(self._lane(round, part))
-            lanes[-1].cards += [self._spot(round, part, place) for place in spots]
+        lane_is_for = (game.round, game.part)
+        for turn in self._ahead():
+            if turn.when != lane_is_for:
+                lanes.append(self._lane(turn.game, turn.part))
+                lane_is_for = turn.when
+            lanes[-1].cards.append(self._coming(*turn))
         if self.order.place == "slot":
             left = queue.turns_left(scene, game)
             lanes.append(Lane(None, "Yet to go", [self._card(id, None, "waiting") for id in left]))
@@ -90,70 +106,66 @@ class _Drawing:
             return Lane(game.round, moment(self.scene, game, part), [])
         return Lane(part, f"{'Segment' if self.order.turns == 'chart' else 'Pass'} {part}", [])
 
-    def _ahead(self) -> Iterator[tuple[tuple[Rounds, int], list[Place]]]:
-        """The turns to come, by round and part. A kept order goes on until every place has been shown."""
+    def _ahead(self) -> list[_Coming]:
+        """The turns to come, in order. A kept order goes on until every place has been shown."""
         scene, game = self.scene, self.game
-        rounds = (game, queue.next_round(game)) if self.rolls_on else (game,)
-        spots = chain.from_iterable(((one, *spot) for spot in queue.waiting(scene, one)) for one in rounds)
-        shown = self._without_lost_turns(spots)
-        if self.order.picks and self.order.place != "slot":
-            due = queue.choices(scene, game)
-            shown.sort(
-                key=lambda spot: (spot[2].actor not in game.mates, due.get(spot[2].actor) is not spot[2])
-            )
-        if self.rolls_on:
-            shown = self._once_each(shown)
-        for _, run in groupby(shown, lambda spot: (spot[0].round, spot[1])):
-            lane = list(run)
-            yield lane[0][:2], [place for _, _, place in lane]
+        rounds = [game, queue.next_round(game)] if self.shows_next_round else [game]
+        ahead = [_Coming(one, part, place) for one in rounds for part, place in queue.waiting(scene, one)]
+        if self.order.place != "slot":
+            ahead = self._without_lost_turns(ahead)
+            if self.order.picks:
+                # The rest of the group that is going comes first, and then those who may be picked.
+                due = queue.choices(scene, game)
+                ahead.sort(key=lambda one: due.get(one.place.actor) is not one.place)
+                ahead.sort(key=lambda one: one.place.actor not in game.mates)
+        if not self.shows_next_round:
+            return ahead
+        return self._whole_segments(ahead) if self.order.turns == "chart" else self._once_each(ahead)
 
-    def _without_lost_turns(
-        self, spots: Iterator[tuple[Rounds, int, Place]]
-    ) -> list[tuple[Rounds, int, Place]]:
-        losing, kept = set() if self.order.place == "slot" else set(self.game.forfeits), []
-        for spot in spots:
-            if spot[2].actor in losing and not (spot[2].event or spot[2].only):
-                losing.remove(spot[2].actor)
+    def _without_lost_turns(self, ahead: list[_Coming]) -> list[_Coming]:
+        losing, kept = set(self.game.forfeits), []
+        for one in ahead:
+            if one.place.actor in losing and one.place.is_regular:
+                losing.remove(one.place.actor)
             else:
-                kept.append(spot)
+                kept.append(one)
         return kept
 
-    def _once_each(self, spots: list[tuple[Rounds, int, Place]]) -> list[tuple[Rounds, int, Place]]:
-        """Leaves out the next round's turns of those who have a card already. Segments are shown whole."""
+    def _once_each(self, ahead: list[_Coming]) -> list[_Coming]:
+        """Leaves out the next round's turns of those who have a card already."""
+        this_round = [one for one in ahead if one.game is self.game]
+        if self.order.in_parts:
+            return this_round
+        shown = {turn.place for turn in self.game.turns if turn.state != "done"}
+        shown |= {one.place.key for one in this_round}
+        return this_round + [one for one in ahead if one.place.key not in shown]
+
+    def _whole_segments(self, ahead: list[_Coming]) -> list[_Coming]:
+        """Shows segments until each place has had a card."""
         game = self.game
-        seen = {turn.place for turn in game.turns if turn.state != "done"}
-        if self.order.turns != "chart":
-            seen |= {place.key for round, _, place in spots if round is game}
-            later = [spot for spot in spots if spot[0] is not game and spot[2].key not in seen]
-            return [spot for spot in spots if spot[0] is game] + ([] if self.order.in_parts else later)
         # How far it reaches must not depend on anyone hidden, and no segment may come twice.
-        spots = [spot for spot in spots if spot[0] is game or spot[1] < game.part]
-        firsts = {place.key: (round.round, part) for round, part, place in reversed(spots)}
-        needed = [at for key, at in firsts.items() if not self.scene.is_hidden(self.places[key].actor)]
+        ahead = [one for one in ahead if one.game is game or one.part < game.part]
+        firsts = {one.place.key: one.when for one in reversed(ahead)}
+        needed = [when for key, when in firsts.items() if not self.scene.is_hidden(self.places[key].actor)]
         last = max(needed, default=(game.round, game.part))
-        return [
-            (round, part, place)
-            for round, part, place in spots
-            if (round.round, part) <= max(last, firsts[place.key])
-        ]
+        return [one for one in ahead if one.when <= last or one.when == firsts[one.place.key]]
 
     def _done(self, drawn: set[str | None]) -> list[Card]:
         """Who has gone in this part of the round, and anyone else who has no card."""
         scene, game = self.scene, self.game
         over = [turn for turn in game.turns if turn.state == "done" and turn.part == game.part]
-        cards = [] if self.rolls_on else [self._turn(turn) for turn in over if not scene[turn.actor].out]
+        cards = [self._turn(turn) for turn in over if not (self.shows_next_round or scene[turn.actor].out)]
         drawn |= {*game.arriving, *(card.combatant for card in cards)}
         own = {place.actor: place for place in reversed(game.places) if not place.event}
         return [self._card(id, own.get(id), "done") for id in scene.present if id not in drawn] + cards
 
     def _turn(self, turn: Turn) -> Card:
-        state: CardState = "active" if turn.state == "up" else "done" if turn.state == "done" else "waiting"
-        card = self._card(turn.actor, self.places.get(turn.place), state)
+        card = self._card(turn.actor, self.places.get(turn.place), _CARD_STATES.get(turn.state, "waiting"))
         note = "readied action" if turn.reacts and turn.state == "up" else _NOTES.get(turn.state)
         card.notes = (note, *card.notes) if note else card.notes
         return card
 
-    def _spot(self, round: Rounds, part: int, place: Place) -> Card:
+    def _coming(self, round: Rounds, part: int, place: Place) -> Card:
         if place.event:
             label = turns.event_label(self.scene, place)
             return Card(self._key(place.key), None, label, "waiting", why=place.why, score=str(place.value))
@@ -174,17 +186,17 @@ class _Drawing:
     ) -> Card:
         game = self.game
         card = Card(self._key(place.key if place else f"of {id}"), id, who(id), state)
-        lost = game.forfeits.get(id)
-        notes = ["readied" * (id in game.readied), lost and f"loses a turn: {lost}"]
+        if id in game.readied:
+            card.notes += ("readied",)
+        if lost := game.forfeits.get(id):
+            card.notes += (f"loses a turn: {lost}",)
         if place:
             card.score = self._score(place, round or game, part or game.part)
             card.why = self._why(place)
-            is_joker = self.order.score == "card" and deck.is_joker(place.value)
-            notes += [
-                self.scene.result(place.actor, self.words.joker) if is_joker and self.words.joker else ""
-            ]
-            notes += ["held turn" * bool(place.only)]
-        card.notes = tuple(filter(None, notes))
+            if self.order.score == "card" and deck.is_joker(place.value) and self.words.joker:
+                card.notes += (self.scene.result(place.actor, self.words.joker),)
+            if place.only:
+                card.notes += ("held turn",)
         return card
 
     def _score(self, place: Place, round: Rounds, part: int) -> str:

@@ -21,13 +21,13 @@ def advance(scene: GameScene, order: Order) -> bool:
     if game.arriving:
         return scoring.place_arrivals(scene)
     if scoring.follow_tabletop(scene):
-        reconsider(scene)
+        recheck_first_turn(scene)
     scoring.follow_stats(scene)
     scoring.follow_events(scene)
     if game.up or not scene.present:
         return False
-    if turn := next(iter(lined_up(scene)), None):
-        take_up(scene, turn)
+    if turns := lined_up(scene):
+        make_current(scene, turns[0])
         return True
     spot = next(queue.waiting(scene, game), None)
     if spot is None:
@@ -35,11 +35,13 @@ def advance(scene: GameScene, order: Order) -> bool:
         if is_idle(scene):
             return False
         begin_round(scene, order)
-    elif spot[0] != game.part:
-        _begin_part(scene, spot[0])
-    elif spot[1].event:
-        places.reach(scene, spot[1])
-        _remind(scene, f"{event_label(scene, spot[1])}.")
+        return True
+    part, place = spot
+    if part != game.part:
+        _begin_part(scene, part)
+    elif place.event:
+        places.reach(scene, place)
+        _remind(scene, f"{event_label(scene, place)}.")
     else:
         return _begin_next(scene)
     return True
@@ -90,7 +92,7 @@ def _lose_turn(scene: GameScene, id: str, place: Place) -> None:
     places.reach(scene, place)
     game.went.append(id)
     scene.say(f"{who(id)} loses this turn: {game.forfeits.pop(id)}.")
-    lapse(scene, id)
+    _lose_held_actions(scene, id)
     _start(scene, id)
     scene.end_turn(id)
 
@@ -100,12 +102,12 @@ def begin(scene: GameScene, id: str, place: Place) -> None:
     game, order, side = scene.game, scene.game.order, scene[id].side
     places.reach(scene, place)
     if place.only and (held := game.turn_of(id, "held")):
-        take_up(scene, held)
+        make_current(scene, held)
         return
     if order.picks and order.place != "slot" and id not in game.mates:
-        mine = queue.kind(scene, id)
+        mine = queue.group_key(scene, id)
         rest = (one.actor for _, one in queue.waiting(scene, game) if one.rank == place.rank)
-        game.mates = [one for one in dict.fromkeys(rest) if queue.kind(scene, one) == mine]
+        game.mates = [one for one in dict.fromkeys(rest) if queue.group_key(scene, one) == mine]
     game.mates = [one for one in game.mates if one != id]
     if order.has_opener:
         game.first = game.first or side
@@ -113,17 +115,17 @@ def begin(scene: GameScene, id: str, place: Place) -> None:
     game.due = (game.due or side) if scene.is_hidden(id) else queue.other(side)
     if id == game.named or not scene.is_hidden(id):
         game.named = ""
-    begin_anew(scene, id, place)
+    begin_new_turn(scene, id, place)
 
 
-def begin_anew(scene: GameScene, id: str, place: Place | None) -> None:
+def begin_new_turn(scene: GameScene, id: str, place: Place | None) -> None:
     """Begins a turn that uses up a place or, without one, an extra turn."""
     game = scene.game
     key = place.key if place else ""
     if place:
         game.went.append(id)
     game.turns.append(Turn(id, "granted", key, game.part))
-    take_up(scene, game.turns[-1])
+    make_current(scene, game.turns[-1])
 
 
 def hand_on(scene: GameScene, mob: Container[str]) -> Iterator[str]:
@@ -136,27 +138,28 @@ def hand_on(scene: GameScene, mob: Container[str]) -> Iterator[str]:
         id = place.actor
         if game.order.picks and id not in mates:
             continue
-        if part != game.part or place.event or place.only or id not in mob:
+        if part != game.part or not place.is_regular or id not in mob:
             return
         mates.pop(id, None)
-        game.mates, game.count = list(mates), None if game.order.picks else place.rank
-        places.use(scene, [place])
+        game.mates = list(mates)
+        game.count = None if game.order.picks else place.rank
+        places.mark_gone(scene, [place])
         game.went.append(id)
         game.turns.append(Turn(id, "up", place.key, part))
         scene.begin_turn(id)
         yield id
 
 
-def take_up(scene: GameScene, turn: Turn) -> None:
+def make_current(scene: GameScene, turn: Turn) -> None:
     """Makes a turn the one that is up, whether it is new or was set aside."""
     game, id = scene.game, turn.actor
     if turn.state == "granted":
-        lapse(scene, id)
+        _lose_held_actions(scene, id)
     elif turn.state != "aside":
         _stop_waiting(scene, id)
         # Acting on a held turn takes the place of a turn that is due in the same part of the round.
         if game.order.turns not in ("places", "countdown") and game.order.place != "slot":
-            places.use(scene, game.places_of(id))
+            places.mark_gone(scene, game.places_of(id))
         if id not in game.went:
             game.went.append(id)
     game.turns.remove(turn)
@@ -173,13 +176,12 @@ def _start(scene: GameScene, id: str) -> None:
 
 
 def _stop_waiting(scene: GameScene, id: str) -> None:
-    game = scene.game
-    places.remove(scene, [place for place in game.places if place.only and place.actor == id])
-    if game.order.wait == "delay":
+    places.remove_held(scene, id)
+    if scene.game.order.wait == "delay":
         scene[id].spent.pop(hooks(scene).spec.reaction, None)
 
 
-def lapse(scene: GameScene, id: str) -> None:
+def _lose_held_actions(scene: GameScene, id: str) -> None:
     """Someone's next turn has come, so what they held or readied is lost."""
     game = scene.game
     game.readied = [one for one in game.readied if one != id]
@@ -217,7 +219,7 @@ def put_back(scene: GameScene, turn: Turn) -> None:
     scene.suspend_turn(turn.actor)
 
 
-def reconsider(scene: GameScene) -> None:
+def recheck_first_turn(scene: GameScene) -> None:
     """If a score is put right during a round's first turn, the round opens with whoever is first now."""
     game = scene.game
     turn = game.up
@@ -250,7 +252,7 @@ def _seconds_until(order: Order, part: int) -> int:
 
 def begin_round(scene: GameScene, order: Order) -> None:
     old, spec = scene.game, hooks(scene).spec
-    places.use(scene, old.places)
+    places.mark_gone(scene, old.places)
     for id in [id for id in scene.state.suspended if not old.turn_of(id, "held")]:
         scene.end_turn(id)
     if spec.words.round_ends:
@@ -274,7 +276,9 @@ def begin_round(scene: GameScene, order: Order) -> None:
     places.remove(scene, game.places)
     if order != old.order:
         game.first = game.due = (game.first or order.opening_side) if order.has_opener else None
-        game.order, game.drawn = order, game.drawn if order.deck == old.order.deck else []
+        game.order = order
+        if order.deck != old.order.deck:
+            game.drawn = []
     keeps_holding = order.wait == "hold" and not order.kept
     game.arriving = [id for id in scene.present if not (keeps_holding and game.turn_of(id, "held"))]
 

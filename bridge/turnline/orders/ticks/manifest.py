@@ -11,18 +11,8 @@ from ...engine.fields import Field
 from ...engine.model import Counter
 from ...engine.ruleset import Preset
 from ...engine.validation import Flag, OneOf, Text, load, several, whole
-from ..manifest import (
-    DiceText,
-    GameSchema,
-    NumberOrStat,
-    Section,
-    StatSection,
-    check_is_stat,
-    common_keys,
-    parse_manifest,
-    table,
-    word,
-)
+from .. import manifest as shared
+from ..manifest import DiceText, NumberOrStat, Section, StatSection, check_is_stat, table, word
 
 
 @dataclass(frozen=True)
@@ -120,7 +110,7 @@ class _ListedAction(Section):
     attack = Flag()
 
 
-class _Manifest(GameSchema):
+class _Manifest(shared.GameSchema):
     family = OneOf("timeline")
     timeline = fields.Nested(_TimelineSettings)
     opening = fields.Nested(_Opening, required=True)
@@ -130,12 +120,12 @@ class _Manifest(GameSchema):
 
 
 def read(source: str) -> Manifest:
-    data = load(_Manifest(), parse_manifest(source))
+    data = load(_Manifest(), shared.parse_manifest(source))
     ordering = {*data["opening"].stats, *data.get("timeline", TimelineSettings()).ties}
     data["stats"] = tuple(
         Field(name, "number", optional=name not in ordering, **stat) for name, stat in data["stats"].items()
     )
-    manifest = Manifest(**common_keys(data, data["stats"]))
+    manifest = Manifest(**shared.common_keys(data, data["stats"]))
     _check(manifest)
     return manifest
 

@@ -16,7 +16,7 @@ def add_markers(scene: GameScene, manifest: Manifest) -> None:
     late = bool(game.results)
     if not late:
         game.results = sorted(set(results.values()), reverse=True)
-        game.now = (min if game.step > 0 else max)(game.results) if rule.place == "value" else 0
+        game.now = order.earlier(game, *game.results) if rule.place == "value" else 0
     for id, result in results.items():
         at = order.later(game, game.now, _starting_tick(game, rule, result, late))
         shown = plural(result, "hit") if rule.pool else f"Opening result {result}"

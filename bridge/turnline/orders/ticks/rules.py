@@ -132,29 +132,29 @@ class Ticks(TimelineRules[TicksState]):
         game = scene.game
         for turn in game.active:
             yield from self._turn_offers(scene, turn)
-        for id in scene.present if self._reactions else ():
-            if id in game.markers:
-                free = id not in scene.state.acting or _unused_turn(game, id)
-                at_hand = scene[id].side == "pc" and free
-                for kind, action in self._reactions:
-                    cost = _cost(scene, id, action)
-                    yield offer(
-                        "react",
-                        action.label if action else "React",
-                        self._price(action, cost),
-                        actor=id,
-                        args={"kind": kind} if action else {},
-                        place="main" if at_hand and action else "card",
-                        detail=self._detail(cost),
-                    )
+        for id in scene.present:
+            if self._reactions and id in game.markers:
+                yield from self._reaction_offers(scene, id)
         yield from self.overrides.offers(scene)
+
+    def _reaction_offers(self, scene: GameScene, id: str) -> Iterator[Offer]:
+        is_free = id not in scene.state.acting or _unused_turn(scene.game, id)
+        for kind, action in self._reactions:
+            cost = _cost(scene, id, action)
+            yield offer(
+                "react",
+                action.label if action else "React",
+                self._price(action, cost),
+                actor=id,
+                args={"kind": kind} if action else {},
+                place="main" if action and is_free and scene[id].side == "pc" else "card",
+                detail=self._detail(cost),
+            )
 
     def _price(self, action: ListedAction | None, cost: int | None = None, left: int | None = None) -> Field:
         """A cost that is known can be changed for one use; any other is asked for."""
-        label, why = (
-            f"{self.timeline.unit.capitalize()}s",
-            "" if left is None else f"This turn has {left} left.",
-        )
+        label = f"{self.timeline.unit.capitalize()}s"
+        why = "" if left is None else f"This turn has {left} left."
         most = limits.NUMBER if left is None else left
         if cost is None:
             return Field.number("slots", label, 0, most, why=why, quick=() if action else self.timeline.quick)
@@ -166,10 +166,11 @@ class Ticks(TimelineRules[TicksState]):
     @cached_property
     def _reactions(self) -> list[tuple[str, ListedAction | None]]:
         listed = [(kind, action) for kind, action in self.spec.actions.items() if action.reaction]
-        return [*listed, *[("", None)] * self.timeline.reactions]
+        return [*listed, ("", None)] if self.timeline.reactions else [*listed]
 
     def _turn_offers(self, scene: GameScene, turn: Turn) -> Iterator[Offer]:
-        id, left = turn.actor, max(self.timeline.cap - turn.spent, 0) if self.timeline.cap else None
+        id, cap = turn.actor, self.timeline.cap
+        left = max(cap - turn.spent, 0) if cap else None
         listed = [(kind, action) for kind, action in self.spec.actions.items() if not action.reaction]
         for index, (kind, action) in enumerate(listed):
             cost = _cost(scene, id, action)
@@ -191,17 +192,17 @@ class Ticks(TimelineRules[TicksState]):
 
     def track(self, scene: GameScene) -> Track:
         game, drawn = scene.game, super().track(scene)
-        lanes = drawn.lanes
-        for lane in lanes:
-            for card in lane.cards if self.timeline.cap and lane.now else ():
-                if turn := game.turn_of(card.key):
-                    card.meter = Meter(min(turn.spent, self.timeline.cap or 0), self.timeline.cap or 0)
-        over = [
-            lane for lane in lanes if lane.at is not None and not lane.now and self._runs_out(game, lane.at)
-        ]
-        if over:
-            drawn.lanes = [lane for lane in lanes if not any(lane is one for one in over)]
-            drawn.lanes.append(Lane(None, "Next sequence", [card for lane in over for card in lane.cards]))
+        lanes, next_sequence = [], Lane(None, "Next sequence", [])
+        for lane in drawn.lanes:
+            if lane.now and (cap := self.timeline.cap):
+                for card in lane.cards:
+                    if turn := game.turn_of(card.key):
+                        card.meter = Meter(min(turn.spent, cap), cap)
+            if lane.at is not None and not lane.now and self._runs_out(game, lane.at):
+                next_sequence.cards += lane.cards
+            else:
+                lanes.append(lane)
+        drawn.lanes = [*lanes, next_sequence] if next_sequence.cards else lanes
         drawn.round = game.sequence if self.spec.sequence else None
         return drawn
 
@@ -210,13 +211,8 @@ class Ticks(TimelineRules[TicksState]):
 
     def outlook(self, scene: GameScene, actor: str | None) -> Outlook | None:
         game, outlook = scene.game, super().outlook(scene, actor)
-        if (
-            actor
-            and outlook
-            and outlook.at is not None
-            and outlook.at != game.now
-            and self._runs_out(game, outlook.at)
-        ):
+        at = outlook.at if outlook else None
+        if actor and at is not None and at != game.now and self._runs_out(game, at):
             return Outlook(f"{who(actor)} acts again in the next sequence.", actor)
         return outlook
 

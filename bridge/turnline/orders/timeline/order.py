@@ -2,14 +2,29 @@
 
 from collections.abc import Container, Iterator
 from math import inf
+from typing import NamedTuple
 
 from ...engine.errors import Refusal
 from ...engine.scene import Scene
 from ...engine.text import plural, secret, who
 from .state import Marker, T, Timeline, Turn
 
-Standing = tuple[int, float, tuple[int, ...], list[int], int]
 UNROLLED = [0]
+
+
+class Standing(NamedTuple):
+    """Sorts markers into acting order: the lower goes first."""
+
+    slot: int
+    pin: float
+    stats: tuple[int, ...]
+    roll_off: list[int]
+    arrival: int
+
+    @property
+    def but_for_arrival(self) -> tuple[object, ...]:
+        """Those for whom this is equal are tied."""
+        return self[:-1]
 
 
 def rank(scene: Scene[T], id: str) -> tuple[int, ...]:
@@ -21,7 +36,7 @@ def standing(scene: Scene[T], id: str) -> Standing:
     game = scene.game
     marker = game.markers[id]
     pin = inf if marker.pin is None else marker.pin
-    return game.step * marker.at, pin, rank(scene, id), marker.tie or UNROLLED, marker.arrival
+    return Standing(game.step * marker.at, pin, rank(scene, id), marker.tie or UNROLLED, marker.arrival)
 
 
 def waiting(scene: Scene[T]) -> list[str]:
@@ -40,7 +55,7 @@ def queue(scene: Scene[T], at: int | None = None) -> list[str]:
 def next_slot(scene: Scene[T]) -> int | None:
     game = scene.game
     slots = [game.markers[id].at for id in waiting(scene)]
-    return (min if game.step > 0 else max)(slots, default=None)
+    return earlier(game, *slots) if slots else None
 
 
 def next_of_mob(scene: Scene[T], mob: Container[str]) -> Iterator[str]:
@@ -49,6 +64,10 @@ def next_of_mob(scene: Scene[T], mob: Container[str]) -> Iterator[str]:
         if scene.game.turns or scene.game.arriving or id not in mob:
             return
         yield id
+
+
+def earlier(game: Timeline, *slots: int) -> int:
+    return min(slots) if game.step > 0 else max(slots)
 
 
 def later(game: Timeline, *slots: int) -> int:

@@ -5,6 +5,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from ...engine import limits
 from ...engine.action import Action
 from ...engine.errors import Refusal, invalid
 from ...engine.fields import Field
@@ -13,11 +14,10 @@ from ...engine.offers import TURN_GROUP, Offer, offer
 from ...engine.scene import Scene
 from ...engine.text import plural, who
 from ..overrides import Overrides
+from ..parts import gm_actions
 from . import order
 from .state import T
 from .turns import Turns
-
-FARTHEST = 1_000_000
 
 
 class TimelineOverrides(Overrides[T]):
@@ -29,8 +29,7 @@ class TimelineOverrides(Overrides[T]):
 
     @property
     def actions(self) -> dict[str, Action]:
-        own = {run.__name__: Action(run, "gm", "nothing") for run in (self.move_marker, self.move_side)}
-        return super().actions | own
+        return super().actions | gm_actions(self.move_marker, self.move_side)
 
     def offers(self, scene: Scene[T]) -> Iterator[Offer]:
         game = scene.game
@@ -74,9 +73,13 @@ class TimelineOverrides(Overrides[T]):
         if before is not None and game.markers[self.check_present(scene, before)].at != at:
             raise Refusal(f"Pick someone else in the same {game.unit}, or move the marker first.")
         others = [other for other in order.queue(scene, at) if other != id]
-        index = len(others) if before is None else others.index(before) if before in others else 0
+        if before is None:
+            index, where = len(others), "last"
+        elif before in others:
+            index, where = others.index(before), f"before {who(before)}"
+        else:
+            index, where = 0, "next"
         order.pin(game, [*others[:index], id, *others[index:]])
-        where = f"before {who(before)}" if before in others else "next" if before else "last"
         return f"The GM puts {who(id)} {where} in {game.unit} {at}."
 
     def move_marker(self, scene: Scene[T], move: Move) -> None:
@@ -108,7 +111,7 @@ class TimelineOverrides(Overrides[T]):
 
 @cache
 def _standing_offers(unit: str) -> tuple[Offer, ...]:
-    at = Field.number("at", f"To {unit}", -FARTHEST, FARTHEST)
+    at = Field.number("at", f"To {unit}", -limits.NUMBER, limits.NUMBER)
     side = Field.choice("side", "Side", (("pc", "The PCs"), ("npc", "The NPCs")))
     slots = Field.number("slots", f"{unit.capitalize()}s later", 1, 1000)
     return (

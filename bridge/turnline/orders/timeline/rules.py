@@ -11,6 +11,7 @@ from ...engine.ruleset import Ruleset
 from ...engine.scene import Scene
 from ...engine.text import who
 from ...engine.track import Layout, Outlook, Track
+from ..parts import NEXT_BUTTON
 from . import order, track
 from .overrides import TimelineOverrides
 from .state import T
@@ -84,7 +85,7 @@ class TimelineRules(Turns[T], Ruleset[T]):
         price = Field.number("slots", f"{scene.game.unit.capitalize()}s", quick=(1, 2, 3, 4, 5, 6))
         for turn in scene.game.active:
             yield offer("spend", "Spend and end", price, actor=turn.actor, repeats=True)
-            yield offer("end_turn", "End turn", actor=turn.actor, primary=True, hotkey="e", gesture="next")
+            yield offer("end_turn", "End turn", actor=turn.actor, **NEXT_BUTTON)
         yield from self.overrides.offers(scene)
 
     def track(self, scene: Scene[T]) -> Track:

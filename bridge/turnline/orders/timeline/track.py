@@ -13,15 +13,15 @@ from .state import T, Timeline
 NAMED = 6
 """A forecast names at most so many of those who come first."""
 
-Level = Callable[[str, str, bool], str]
-"""Words the order of two whose stats are level; the flag says whether the first of them is ahead."""
+TieReason = Callable[[str, str, bool], str]
+"""Words the order of two whose stats are equal; the flag says whether the first of them is ahead."""
 
 
 def lane(game: Timeline, at: int) -> Lane:
     return Lane(at, f"{game.unit.capitalize()} {at}", [], at == game.now)
 
 
-def lanes(scene: Scene[T], level: Level, *, ties_are_open: bool) -> list[Lane]:
+def lanes(scene: Scene[T], tie_reason: TieReason, *, ties_are_open: bool) -> list[Lane]:
     """With `ties_are_open`, those whom only their arrival separates are shown as tied."""
     game = scene.game
     slots: dict[int, list[str]] = {game.now: []} if game.turns else {}
@@ -34,7 +34,7 @@ def lanes(scene: Scene[T], level: Level, *, ties_are_open: bool) -> list[Lane]:
         if len(one.cards) + len(slots[at]) == 1:
             one.cards += [_card(scene, id) for id in slots[at]]
         else:
-            _Slot(scene, one.cards, slots[at], level).explain(ties_are_open)
+            _Slot(scene, one.cards, slots[at], tie_reason).explain(ties_are_open)
     if game.arriving:
         rolling = [Card(id, id, who(id), "waiting", why="Has yet to roll") for id in game.arriving]
         drawn.append(Lane(None, "Rolling", rolling))
@@ -61,8 +61,8 @@ def _turn_cards(scene: Scene[T]) -> list[Card]:
 class _Slot(Generic[T]):
     """A slot that several share. It adds those who wait to `cards`, in order."""
 
-    def __init__(self, scene: Scene[T], cards: list[Card], waiting: list[str], level: Level) -> None:
-        self.scene, self.cards, self.level = scene, cards, level
+    def __init__(self, scene: Scene[T], cards: list[Card], waiting: list[str], tie_reason: TieReason) -> None:
+        self.scene, self.cards, self.tie_reason = scene, cards, tie_reason
         self.busy = {card.key for card in cards}
         self.standing = {id: order.standing(scene, id) for id in (*self.busy, *waiting)}
         cards += [_card(scene, id) for id in sorted(waiting, key=self.standing.__getitem__)]
@@ -74,13 +74,15 @@ class _Slot(Generic[T]):
         if len(seen) < len(self.cards):
             self._compare_neighbours(self.cards, skip={card.key for card in seen})
         waiting = [card for card in seen if card.key not in self.busy] if ties_are_open else []
-        for _, run in groupby(waiting, lambda card: self.standing[card.key][:4]):
+        for _, run in groupby(waiting, lambda card: self.standing[card.key].but_for_arrival):
             if len(tied := list(run)) > 1:
                 for card in tied:
                     card.notes += ("Tied",)
 
     def _compare_neighbours(self, cards: list[Card], skip: set[str]) -> None:
-        for index, card in enumerate(cards if len(cards) > 1 else ()):
+        if len(cards) < 2:
+            return
+        for index, card in enumerate(cards):
             ahead = index + 1 < len(cards)
             other = cards[index + 1 if ahead else index - 1]
             if card.key not in skip and (reason := self._reason(card.key, other.key, ahead)):
@@ -95,13 +97,14 @@ class _Slot(Generic[T]):
             return "a turn in progress is never displaced"
         if game.markers[first].pin is not None:
             return "in the order that the GM set"
-        for stat, own, theirs in zip(game.ties, self.standing[one][2], self.standing[other][2], strict=True):
+        stats = zip(game.ties, self.standing[one].stats, self.standing[other].stats, strict=True)
+        for stat, own, theirs in stats:
             if own != theirs:
                 label = self.scene.rules.stat_fields[stat].label
                 plain = f"{'higher' if ahead else 'lower'} {label}"
                 exact = f"{label} {-own} {'beats' if ahead else 'loses to'} {-theirs}"
                 return numbers(one, numbers(other, exact, plain), plain)
-        return self.level(one, other, ahead)
+        return self.tie_reason(one, other, ahead)
 
 
 def forecast(scene: Scene[T], id: str, *, ties_are_open: bool) -> tuple[str, int]:
@@ -113,25 +116,25 @@ def forecast(scene: Scene[T], id: str, *, ties_are_open: bool) -> tuple[str, int
     at = order.landing(game, id)
     own = order.standing(scene, id)
     if turn:
-        own = (game.step * at, float("inf"), own[2], order.UNROLLED, game.arrivals + 1)
+        own = order.Standing(game.step * at, float("inf"), own.stats, order.UNROLLED, game.arrivals + 1)
     before = [other.actor for other in game.turns if other is not turn]
     tied = []
     for other in order.queue(scene):
         theirs = order.standing(scene, other)
-        if other != id and ties_are_open and theirs[:4] == own[:4]:
+        if other != id and ties_are_open and theirs.but_for_arrival == own.but_for_arrival:
             tied.append(other)
         elif theirs < own:
             before.append(other)
     text = f"{who(id)} acts again in {game.unit} {at}"
-    text += f", after {_some(scene, before)}" if _seen(scene, before) else ", before anyone else"
-    return text + (f", tied with {_some(scene, tied)}." if _seen(scene, tied) else "."), at
+    text += f", after {_first_names(scene, before)}" if _seen(scene, before) else ", before anyone else"
+    return text + (f", tied with {_first_names(scene, tied)}." if _seen(scene, tied) else "."), at
 
 
 def _seen(scene: Scene[T], ids: list[str]) -> list[str]:
     return [id for id in ids if not scene.is_hidden(id)]
 
 
-def _some(scene: Scene[T], ids: list[str]) -> str:
+def _first_names(scene: Scene[T], ids: list[str]) -> str:
     seen = _seen(scene, ids)
     if len(seen) <= NAMED:
         return names(ids)

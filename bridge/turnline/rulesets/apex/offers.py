@@ -135,7 +135,9 @@ def _triggers(scene: GameScene, up: str | None) -> Iterator[Offer]:
     for id, bonds in game.bonds.items():
         for bond, ready in bonds.items():
             # A blank for each bond's trigger would crowd the row, so until then they are on the owner's card.
-            place = "more" if id == up else "card" if _TRIGGER in rest else "main"
+            place = "card" if _TRIGGER in rest else "main"
+            if id == up:
+                place = "more"
             why = "" if ready else f"{bond} has spent its slot."
             more: dict[str, Any] = {"args": {"bond": bond}, "place": place, "why": why, "rule": "RP8"}
             yield offer("bond_react", f"{bond} answers", *rest, actor=id, **more)

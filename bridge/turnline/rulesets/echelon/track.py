@@ -27,7 +27,8 @@ def build_track(scene: GameScene) -> Track:
     if game.stage == "declare":
         heading = f"Recap of Combat Sequence {game.number}" if game.recapping else "Combat starts"
         waiting = "Join or stay out; the GM begins the next sequence."
-        return Track(_declared(scene), heading, game.number + (not game.recapping), boards, waiting=waiting)
+        number = game.number if game.recapping else game.number + 1
+        return Track(_declared(scene), heading, number, boards, waiting=waiting)
     lanes = [
         Lane(None if at == AFTERWARDS else at, turn_name(at), [card for _, card in cards], at == game.now)
         for at, cards in groupby(_cards(scene), lambda pair: pair[0].at)

@@ -40,9 +40,8 @@ class Declaration(Struct, omit_defaults=True):
     def title(self) -> str:
         """As a sentence names it: whose it is, and its text in quotes."""
         quoted = f"“{self.text}”"
-        return (
-            f"{who(self.actor)}’s {secret(quoted, 'secret action', of=self.actor) if self.secret else quoted}"
-        )
+        shown = secret(quoted, "secret action", of=self.actor) if self.secret else quoted
+        return f"{who(self.actor)}’s {shown}"
 
 
 class Result(Struct, omit_defaults=True):

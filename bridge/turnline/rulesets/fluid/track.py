@@ -116,9 +116,8 @@ def _odds(scene: GameScene, tied: list[str]) -> str:
     if chances is None:
         return plain
     sides = zip(rollers, dice, chances, strict=True)
-    text = (
-        f"Odds of going first: {listing([f'{who(id)} ({die}) {chance:.0%}' for id, die, chance in sides])}."
-    )
+    each = [f"{who(id)} ({die}) {chance:.0%}" for id, die, chance in sides]
+    text = f"Odds of going first: {listing(each)}."
     for id in rollers:
         text = numbers(id, text, plain)
     return text

@@ -63,16 +63,18 @@ def declare(scene: GameScene, move: Move, action: str) -> Attempt:
     if action == "move.stand" and not move.forced and not scene.effects(target or id, PRONE):
         raise Refusal(f"{who(target or id)} is not Prone.", "A26")
     if kind.effect == "share":
-        args["attribute"] = _lent(scene, move)
+        args["attribute"] = _attribute_to_lend(scene, move)
     first, path = aims[0] if aims else None, move.get("path", [])
     return Attempt(scene.new_key(), action, kind, id, first, args, path, "declared", aims=aims, rest=aims[1:])
 
 
-def _lent(scene: GameScene, move: Move) -> str:
+def _attribute_to_lend(scene: GameScene, move: Move) -> str:
     """Unless the helper names one, the attribute in which they are furthest ahead."""
     check, named = move["check"], move.get("attribute")
     listed = (action_table.ACTIONS | action_table.REACTIONS).get(check)
-    pool = checks.HOLD_POOL if check == checks.HOLD else listed.check if listed else ()
+    pool = listed.check if listed else ()
+    if check == checks.HOLD:
+        pool = checks.HOLD_POOL
     if named is None and pool:
         scene.need({move.by: pool, move["target"]: pool})
         return max(pool, key=lambda name: scene.stat(move.by, name) - scene.stat(move["target"], name))

@@ -66,13 +66,9 @@ def finish(scene: GameScene, attempt: Attempt) -> None:
 
 def begin(scene: GameScene, attempt: Attempt) -> str | None:
     # A mover's token has already gone past whoever Exploits it.
-    if (
-        attempt.target
-        and not attempt.reaction
-        and reach.beyond(scene, attempt.actor, attempt.target, attempt.kind.range)
-    ):
-        target, actor = who(attempt.target), who(attempt.actor)
-        scene.say(f"{target} looks out of {actor}’s range: the GM rules whether it counts.")
+    target = None if attempt.reaction else attempt.target
+    if target and reach.beyond(scene, attempt.actor, target, attempt.kind.range):
+        scene.say(f"{who(target)} looks out of {who(attempt.actor)}’s range: the GM rules whether it counts.")
     if attempt.kind.effect == "attack":
         return attack.declare(scene, attempt)
     if attempt.kind.effect in MANEUVERS:

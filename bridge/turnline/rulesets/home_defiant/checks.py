@@ -33,11 +33,8 @@ def of_actor(attempt: Attempt) -> Check:
     """To those who Help, a weapon's attack is a Strike, and any other custom action is Other."""
     id = attempt.action
     if "." not in id:
-        id = (
-            "attack.strike"
-            if (attempt.kind.effect, attempt.kind.check) == ("attack", STRIKE.check)
-            else "other"
-        )
+        is_strike = attempt.kind.effect == "attack" and attempt.kind.check == STRIKE.check
+        id = "attack.strike" if is_strike else "other"
     return Check(attempt.actor, id, attempt.kind.check)
 
 

@@ -70,11 +70,8 @@ def add_action(scene: GameScene, move: Move) -> None:
 
 
 def _id_for(scene: GameScene, label: str) -> str:
-    same = (
-        id
-        for id, kind in action_table.custom(action_table.cost_key(scene)).items()
-        if kind.label.casefold() == label.casefold()
-    )
+    custom = action_table.custom(action_table.cost_key(scene))
+    same = (id for id, kind in custom.items() if kind.label.casefold() == label.casefold())
     return next(same, None) or new_id(scene, label)
 
 

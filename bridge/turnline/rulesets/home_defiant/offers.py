@@ -36,7 +36,9 @@ def turn_offers(scene: GameScene) -> list[Offer]:
     listed = []
     for index, turn in enumerate(scene.game.active):
         id, due, busy = turn.actor, long_actions.is_due(scene, turn), bool(scene.game.stack)
-        closed = _BUSY if busy else _UNPAID if due else _OPEN
+        closed = _UNPAID if due else _OPEN
+        if busy:
+            closed = _BUSY
         if index < MOST_WITH_ALL_ACTIONS or scene[id].side == "pc":
             listed += _actions(scene, turn, closed, due)
         if due:
@@ -124,7 +126,7 @@ def _listed(
         listed[action] = offer(
             action if built_in else "custom",
             kind.label,
-            *[_target(kind)] * kind.target,
+            *([_target(kind)] if kind.target else []),
             *forms.fields_of(action, None if small else slots),
             args={} if built_in else {"kind": action},
             place="main" if action in main else "more",

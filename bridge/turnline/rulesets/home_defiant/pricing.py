@@ -45,11 +45,8 @@ def _moves(scene: GameScene, attempt: Attempt) -> int:
     attempt.args["left"] = 0
     if "distance" not in attempt.args:
         return 1
-    short = (
-        int(attempt.args["distance"])
-        + int(attempt.args["terrain"])
-        - scene.game.creatures[attempt.actor].movement
-    )
+    needed = int(attempt.args["distance"]) + int(attempt.args["terrain"])
+    short = needed - scene.game.creatures[attempt.actor].movement
     speed = scene.stat(attempt.actor, "speed")
     if short > 0 and speed <= 0:
         raise Refusal(f"{who(attempt.actor)} has no Speed to move with.", "A31")

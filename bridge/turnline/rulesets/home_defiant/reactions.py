@@ -17,11 +17,9 @@ WORDS = {id: word for word, id in reaction_windows.IDS.items()}
 def _window(scene: GameScene, *stages: str) -> Attempt | None:
     """The newest action under way, if it is waiting for reactions at one of these stages."""
     stack = scene.game.stack
-    return (
-        stack[-1]
-        if stack and stack[-1].stage in stages and reaction_windows.prompts(scene, stack[-1])
-        else None
-    )
+    if stack and stack[-1].stage in stages and reaction_windows.prompts(scene, stack[-1]):
+        return stack[-1]
+    return None
 
 
 def defend(scene: GameScene, move: Move) -> None:
@@ -82,7 +80,9 @@ def _defences(scene: GameScene) -> Iterator[Offer]:
 
 def _exploits(scene: GameScene) -> Iterator[Offer]:
     game, attempt = scene.game, _window(scene, "exploits")
-    exposed = attempt.actor if attempt else None if game.stack else game.exposed
+    if game.stack and not attempt:
+        return
+    exposed = attempt.actor if attempt else game.exposed
     if not (exposed and on_timeline(scene, exposed)):
         return
     asked = {prompt.actor for prompt in reaction_windows.prompts(scene, attempt)} if attempt else set()
@@ -102,7 +102,9 @@ def _exploits(scene: GameScene) -> Iterator[Offer]:
 
 def _place(scene: GameScene, id: str, asked: bool, mapped: bool, likely: bool) -> str:
     """A player sees every chance that no map rules out. The GM is cued to an NPC's only if it is likely."""
-    return "none" if asked else "main" if likely or (scene[id].side == "pc" and not mapped) else "card"
+    if asked:
+        return "none"
+    return "main" if likely or (scene[id].side == "pc" and not mapped) else "card"
 
 
 _DROP_PRONE = [offer(DROP, "Drop Prone", place="card", group=GROUP)]
@@ -194,12 +196,10 @@ def offers(scene: GameScene) -> Iterator[Offer]:
         yield from _prone_offers(scene)
         yield _EXPOSE
     yield _grant(action_table.cost_key(scene))
-    pending = {
-        id for attempt in game.stack for id in (*attempt.reactions, *[attempt.actor] * attempt.reaction)
-    }
-    if reacted := [
-        id for id, one in game.creatures.items() if (one.reacted or id in pending) and on_timeline(scene, id)
-    ]:
+    pending = {id for attempt in game.stack for id in attempt.reactions}
+    pending |= {attempt.actor for attempt in game.stack if attempt.reaction}
+    reacted = [id for id, one in game.creatures.items() if one.reacted or id in pending]
+    if reacted := [id for id in reacted if on_timeline(scene, id)]:
         whose = Field.target(among=reacted, why="They have no reaction to cancel.")
         yield offer("cancel_reaction", "Cancel the last reaction", whose, place="card", group=GROUP)
 

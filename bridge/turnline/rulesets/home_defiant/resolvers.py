@@ -230,7 +230,9 @@ def find(scene: GameScene, attempt: Attempt) -> str:
                 continue
             items = scene.effects(id, tags.CONCEALED)
             scene.remove_effects(items)
-            for what in [who(id)] * hiding + [f"{item.data['item']} on {who(id)}" for item in items]:
+            finds = [who(id)] if hiding else []
+            finds += [f"{item.data['item']} on {who(id)}" for item in items]
+            for what in finds:
                 scene.say(f"{someone(finder)} finds {what}.")
                 found = True
     return f"{someone(finder)} searches." if found else f"{who(finder)} finds nothing."

@@ -26,7 +26,7 @@ def ties(scene: GameScene, ids: list[str]) -> list[list[str]]:
     """The runs of creatures in that order whom nothing separates yet."""
     if len(ids) < 2:
         return []
-    runs = (list(run) for _, run in groupby(ids, lambda id: order.standing(scene, id)[:4]))
+    runs = (list(run) for _, run in groupby(ids, lambda id: order.standing(scene, id).but_for_arrival))
     return [run for run in runs if len(run) > 1]
 
 

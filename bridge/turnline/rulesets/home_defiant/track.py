@@ -51,10 +51,12 @@ def _annotate(scene: GameScene, card: Card, turn: Turn | None) -> None:
         card.meter = Meter(long.paid, long.total, "bar", private=True)
     if turn:
         card.meter = Meter(min(turn.spent, TURN), TURN)
-        notes += [f"{turn.spent} of {TURN} spent"] * (turn.spent > 0) + [f"Owes {turn.owed}"] * (
-            turn.owed > 0
-        )
-        notes += ["Extra turn"] * (turn.back is not None)
+        if turn.spent > 0:
+            notes.append(f"{turn.spent} of {TURN} spent")
+        if turn.owed > 0:
+            notes.append(f"Owes {turn.owed}")
+        if turn.back is not None:
+            notes.append("Extra turn")
     if game.stack and scene[id].side == "pc":
         notes += _under_attack(scene, game.stack[-1], id)
     if poise := scene[id].counters.get(tags.POISE):
@@ -63,7 +65,8 @@ def _annotate(scene: GameScene, card: Card, turn: Turn | None) -> None:
         notes.append(npc_secret(scene, id, f"{creature.movement} m left"))
     if delay := creature.delay:
         notes.append(npc_secret(scene, id, f"Delay: {delay.event}", "Delaying"))
-        notes += [f"Owes {delay.owed}"] * (delay.owed > 0)
+        if delay.owed > 0:
+            notes.append(f"Owes {delay.owed}")
     if creature.spare:
         notes.append(f"{clock(creature.spare)} left in the slot")
     if foes := [other for other in engagement.foes(scene, id) if not scene.is_hidden(other)]:
@@ -72,8 +75,7 @@ def _annotate(scene: GameScene, card: Card, turn: Turn | None) -> None:
         notes.append("Hiding")
     if game.exposed == id:
         notes.append("Exposed")
-    if notes:
-        card.notes += tuple(notes)
+    card.notes += tuple(notes)
 
 
 def _under_attack(scene: GameScene, attempt: Attempt, id: str) -> list[str]:

@@ -1,13 +1,14 @@
 // A Session is one person's visit to one campaign: their link, the encounter on show, and the dock's
 // contents.
 
-import { LinksPage } from "../tabletop/links-page.js";
 import { PairingPage, savedPairing } from "../tabletop/pairing-page.js";
 import { h, render } from "../ui/core/dom.js";
 import { newId } from "../ui/core/ids.js";
 import { dismiss } from "../ui/core/popups.js";
 import { remember, remembered } from "../ui/core/storage.js";
+import { t } from "../ui/core/words.js";
 import { apiFor } from "../ui/net/bridge-api.js";
+import { LinksPage } from "../ui/prep/links-page.js";
 import { Dock } from "./dock.js";
 import { chooseEncounter, EncountersPage, sourceOf } from "./encounters.js";
 import { Fight } from "./fight.js";
@@ -137,7 +138,10 @@ export class Session {
     if (name === "Pairing" || !pairing)
       return new PairingPage(element, board.account, () => this.connect(true));
     if (name === "Encounters") return new EncountersPage(element, pairing, this);
-    return new LinksPage(element, pairing, { name: board.account.tabletop, players: () => board.players });
+    return new LinksPage(element, pairing, {
+      tabletop: { name: board.account.tabletop, players: () => board.players },
+      warning: () => h("p.tl-message", null, t("Tabletop.Links.OnlyHere")),
+    });
   }
 
   /** @param {Link} link */

@@ -5,14 +5,15 @@ import { field, submitting } from "../ui/core/page.js";
 import { t, useWords, wordsFrom } from "../ui/core/words.js";
 import { apiFor } from "../ui/net/bridge-api.js";
 import { parseLink } from "../ui/net/http.js";
+import { LinksPage } from "../ui/prep/links-page.js";
 import { bridgeAddress, here, keepKey, linkTo, takeKey } from "./address.js";
 import { ComputerPage } from "./computer.js";
 import { ConnectPage } from "./connect.js";
 import { EncountersPage } from "./encounters.js";
 import { FriendsPage } from "./friends.js";
-import { LinksPage } from "./links.js";
 import { PartyPage } from "./party.js";
 import { play } from "./play.js";
+import { reachBanner } from "./reach.js";
 import { showWhatPlayersSee } from "./showing.js";
 import { applyTheme, switchTheme } from "./theme.js";
 
@@ -20,9 +21,11 @@ import { applyTheme, switchTheme } from "./theme.js";
 /** @import { Route } from "./address.js" */
 /** @import { Page, Visitor } from "../ui/core/page.js" */
 
-/** @type {Record<string, typeof Page>} */
+/** @typedef {Record<string, new (...args: ConstructorParameters<typeof LinksPage>) => Page>} Pages */
+
+/** @type {Pages} */
 const PAGES = { encounters: EncountersPage, party: PartyPage, links: LinksPage, foundry: ConnectPage };
-/** @type {Record<string, typeof Page>} */
+/** @type {Pages} */
 const OWNER_PAGES = { computer: ComputerPage, friends: FriendsPage };
 const RETRY_MS = 2_000;
 
@@ -88,7 +91,10 @@ function open(visitor, route, tables) {
   render(top, brand(), isGm && [navigation(visitor, route, tables), h(".tl-showing", { role: "status" })]);
   const notice = /** @type {HTMLElement | null} */ (top.querySelector(".tl-showing"));
   const stopNotice = notice && showWhatPlayersSee(notice, visitor, page ? undefined : route.encounter);
-  const stop = page ? openPage(new pages[page](element, visitor)) : play(element, visitor, route, words);
+  const place = { encounter: route.encounter, warning: reachBanner };
+  const stop = page
+    ? openPage(new pages[page](element, visitor, place))
+    : play(element, visitor, route, words);
   leave = () => {
     stop();
     stopNotice?.();

@@ -3,9 +3,10 @@
 import { h } from "../ui/core/dom.js";
 import { field, Page, submitting } from "../ui/core/page.js";
 import { t } from "../ui/core/words.js";
+import { Invitations } from "../ui/prep/invitations.js";
 import { takeDrops } from "../ui/prep/portraits.js";
 import { CharacterCard } from "./character-card.js";
-import { Invitations } from "./invitations.js";
+import { reachBanner } from "./reach.js";
 
 /** @import { Character, EncounterSummary, Game } from "../ui/net/bridge-api.js" */
 /** @import { Visitor } from "../ui/core/page.js" */
@@ -61,7 +62,7 @@ export class PartyPage extends Page {
       return kept.draw();
     };
     return [
-      this.characters.some(({ on_sheet }) => !on_sheet) && this.invitations.banner(),
+      this.characters.some(({ on_sheet }) => !on_sheet) && reachBanner(this),
       this.invitations.boxes(this.characters),
       this.heading(this.characters),
       h(".tl-characters", null, this.characters.map(card)),

@@ -5,15 +5,17 @@ import { t } from "../ui/core/words.js";
 import { here, linkTo } from "./address.js";
 
 /** @import { Page } from "../ui/core/page.js" */
+/** @import { Invitations } from "../ui/prep/invitations.js" */
 
-/** @param {Page} page @param {() => void} [onMoved] It is called once new links get another address. */
-export function reachBanner(page, onMoved) {
+/** @param {Page & {invitations: Invitations}} page */
+export function reachBanner(page) {
   if (page.me.network) return null;
   const letIn = async () => {
     await page.api.owner.setNetwork(true);
     page.me = await page.api.me();
     if (!page.me.network) throw { code: "unavailable", message: t("Computer.Offline") };
-    onMoved?.();
+    // The links that were just made have the old address.
+    page.invitations.made = [];
   };
   const friends = linkTo({ page: "friends", encounter: here().encounter });
   return h(

@@ -1,13 +1,12 @@
 // The party page and the links page both make links. Each person has one, which is shown only when it is made.
 
-import { h } from "../ui/core/dom.js";
-import { copyable } from "../ui/core/page.js";
-import { t } from "../ui/core/words.js";
-import { sameName } from "../ui/prep/party-tab.js";
-import { reachBanner } from "./reach.js";
+import { h } from "../core/dom.js";
+import { copyable } from "../core/page.js";
+import { t } from "../core/words.js";
+import { sameName } from "./party-tab.js";
 
-/** @import { Key } from "../ui/net/bridge-api.js" */
-/** @import { Page } from "../ui/core/page.js" */
+/** @import { Key } from "../net/bridge-api.js" */
+/** @import { Page } from "../core/page.js" */
 /** @typedef {{id: string, link: string, qr: string, user: string, role: string}} Made */
 /** @typedef {{name: string, owners?: readonly string[], player?: string}} Played */
 
@@ -35,11 +34,16 @@ export class Invitations {
 
   /** Makes a link, or asks whether to replace the one that they have. @param {string} user @param {string} role */
   async make(user, role) {
-    const { api, me } = this.page;
     const had = this.keyOf(user, role);
     if (had) return this.page.ask(`Replace ${had.id}`);
+    await this.create(user, role);
+    if (role === "player") await this.page.api.giveToPlayer(user, user);
+  }
+
+  /** @param {string} user @param {string} role */
+  async create(user, role) {
+    const { api, me } = this.page;
     this.made.unshift({ ...(await api.createKey({ table: me.table, user, role })), user, role });
-    if (role === "player") await api.giveToPlayer(user, user);
   }
 
   /**
@@ -91,10 +95,6 @@ export class Invitations {
       page.button("Links.Replace", user, () => page.ask(`Replace ${id}`)),
       page.button("Links.Revoke", user, () => page.ask(`Revoke ${id}`)),
     );
-  }
-
-  banner() {
-    return reachBanner(this.page, () => this.made.splice(0));
   }
 
   /** Draws the links that were just made. @param {Played[]} party */

@@ -2,7 +2,9 @@
 
 import os
 import shutil
+from xml.sax.saxutils import escape
 
+import font_roboto
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
@@ -33,11 +35,20 @@ def ways_to_launch():
     return [*on_path, {"channel": "chrome"}, {"channel": "msedge"}, {}]
 
 
-def launch(playwright):
+def only_our_fonts(folder):
+    """Gives an environment in which a browser on Linux finds Roboto alone, or the fonts in TURNLINE_FONTS."""
+    fonts = escape(os.environ.get("TURNLINE_FONTS", font_roboto.font_directory))
+    config = folder / "fonts.conf"
+    cache = escape(str(folder))
+    config.write_text(f"<fontconfig><dir>{fonts}</dir><cachedir>{cache}</cachedir></fontconfig>", "utf-8")
+    return os.environ | {"FONTCONFIG_FILE": str(config)}
+
+
+def launch(playwright, env):
     failures = []
     for way in ways_to_launch():
         try:
-            return playwright.chromium.launch(**way, args=[f"--disable-features={UNUSED}"])
+            return playwright.chromium.launch(**way, env=env, args=[f"--disable-features={UNUSED}"])
         except Error as error:
             failures.append(error.message.splitlines()[0])
     advice = "No browser starts. Run `python -m playwright install chromium`, or set TURNLINE_BROWSER."
@@ -45,9 +56,9 @@ def launch(playwright):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def browser(tmp_path_factory):
     with sync_playwright() as playwright:
-        browser = launch(playwright)
+        browser = launch(playwright, only_our_fonts(tmp_path_factory.mktemp("fonts")))
         yield browser
         browser.close()
 

@@ -99,6 +99,7 @@ def test_the_track_docks_floats_hides_and_follows_the_theme_and_the_keys(mill):
     if mill.generation >= 14:
         with gm.page.expect_popup() as detached:
             gm.click("Detach")
+        expect(detached.value.locator("#turnline-window")).to_be_in_viewport(ratio=1)
         detached.value.locator('[data-action="spend"][data-value="6"]').click()
         expect(gm.current_row).to_have_text("Raider")
         expect(detached.value.locator("[data-state=active] strong")).to_have_text("Raider")

@@ -37,6 +37,16 @@ export class Frame extends foundry.applications.api.ApplicationV2 {
     this.element.style.setProperty("--turnline-below", `${Math.min(below, innerHeight / 3)}px`);
   }
 
+  /**
+   * v14 calls this. A place that suited the main window may be outside the smaller, detached one.
+   * @param {Document[]} documents
+   */
+  _onDetach(...documents) {
+    // @ts-expect-error The published types are those of v13.
+    super._onDetach(...documents);
+    this.setPosition({ top: 0, left: 0 });
+  }
+
   /** @override @param {Parameters<Application["close"]>[0]} [options] */
   async close(options) {
     return options?.closeKey && this.#closed ? this : super.close(options);

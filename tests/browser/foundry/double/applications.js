@@ -65,7 +65,7 @@ export class ApplicationV2 {
   }
   setPosition(position = {}) {
     Object.assign(this.position, position);
-    if (world.switches.windowsRefit) this.#place();
+    if (world.switches.windowsRefit || Object.keys(position).length) this.#place();
   }
   /** A window opens centred, and is brought back on screen only when it is positioned again. */
   #place() {
@@ -113,6 +113,7 @@ export class ApplicationV2 {
     );
     other.body.className = document.body.className;
     other.body.append(this.#element);
+    this._onDetach(document, other);
   }
 
   async _prepareContext() {
@@ -127,6 +128,7 @@ export class ApplicationV2 {
   async _onFirstRender() {}
   async _onRender() {}
   _onClose() {}
+  _onDetach() {}
 }
 
 export const DialogV2 = strict("DialogV2", {

@@ -7,12 +7,12 @@ import { Invitations } from "./invitations.js";
 import { sameName } from "./party-tab.js";
 
 /** @import { Played } from "./invitations.js" */
-/** @import { Content } from "../core/dom.js" */
+/** @import { Content, Shape } from "../core/dom.js" */
 /** @import { Visitor } from "../core/page.js" */
 
 /**
  * @typedef {object} Place This is what the page needs to know of its host.
- * @property {(page: LinksPage) => Content} warning It is drawn while links work only on this computer.
+ * @property {(page: LinksPage) => Shape | null} warning It is drawn while links work only on this computer.
  * @property {string} [encounter] Its PCs are listed. Without it, the first encounter's are.
  * @property {{name: string, players(): string[]}} [tabletop] With it, the page lists only the tabletop's users.
  */

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
@@ -11,7 +12,6 @@ import msgspec
 from . import actions
 from .dice import Cup
 from .errors import Refusal
-from .lazy import lazy
 from .model import Cast, State, Viewer
 from .naming import family
 from .offers import Offer
@@ -35,16 +35,16 @@ class Snapshot:
         """The scene as it stands. It must not be played on afterwards."""
         return cls(scene.rules, scene.state, scene.cast if cast is None else cast, rev, scene.catalog)
 
-    @lazy
+    @cached_property
     def stored(self) -> bytes:
         return msgspec.json.encode(self.state)
 
-    @lazy
+    @cached_property
     def scene(self) -> Scene[Any]:
         """A scene over this very state, which must only be read."""
         return Scene(self.rules, self.state, self.cast, self.catalog)
 
-    @lazy
+    @cached_property
     def known(self) -> Knowledge:
         sides = {id: one.side for id, one in self.state.combatants.items()}
         return Knowledge(self.cast, sides, self.rules.common_option(self.state, "open_numbers"))
@@ -53,11 +53,11 @@ class Snapshot:
         state = self.rules.decoder.decode(self.stored)
         return Scene(self.rules, state, self.cast, self.catalog, cup, sender)
 
-    @lazy
+    @cached_property
     def offers(self) -> list[Offer]:
         return actions.offers(self.scene)
 
-    @lazy
+    @cached_property
     def offer_runs(self) -> list[tuple[str | None, list[Offer]]]:
         """The offers in order, grouped into runs that have the same actor. There are few such runs."""
         return [(actor, list(run)) for actor, run in groupby(self.offers, attrgetter("actor"))]
@@ -69,7 +69,7 @@ class Snapshot:
                 found += run
         return found
 
-    @lazy
+    @cached_property
     def shared_offers(self) -> list[tuple[Offer, str]]:
         """The offers without an actor that players get too, each with its action's `by`."""
         known = actions.actions_of(self.rules)
@@ -80,19 +80,19 @@ class Snapshot:
                 shared.append((one, action.by))
         return shared
 
-    @lazy
+    @cached_property
     def track(self) -> Track:
         track = Track([]) if self.state.game is None else self.rules.track(self.scene)
         actions.timing.draw_events(self.scene, track)
         return track
 
-    @lazy
+    @cached_property
     def queue(self) -> list[Card]:
         """The cards of those who are acting or still to act, in order."""
         cards = (card for lane in self.track.lanes for card in lane.cards)
         return [card for card in cards if card.combatant and card.state != "done"]
 
-    @lazy
+    @cached_property
     def run(self) -> list[str]:
         """Whoever is up, if that is a monster, and those like it who follow directly."""
         if not self.queue or self.queue[0].state != "active":

@@ -49,7 +49,7 @@ class Forms:
         offers = self._numbered(view.offers, cache.forms, new)
         blocked = self._numbered(view.blocked, cache.forms, new)
         return {
-            "view": replace(view, offers=UNSET, blocked=UNSET, **cache.encoded_fields(view)),
+            "view": replace(view, offers=UNSET, blocked=UNSET),
             "compact": {"kept": kept, "forms": new, "offers": offers, "blocked": blocked},
         }
 

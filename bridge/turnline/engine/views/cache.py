@@ -7,19 +7,20 @@ The conformance check holds the result equal to `build_view`'s. There are four k
 2. A player who can read no more of the overview than the shared screen gets the screen's. A mistake in that
    test could show a player too little, but never someone else's secret.
 3. An offer that holds no mark and names nothing hidden is passed on as it is.
-4. Equal values are encoded as JSON once: the forms of offers, and a few large fields.
+4. An offer is encoded as JSON once, however many viewers and steps it is part of.
+
+docs/performance.md says what each saves.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import zip_longest
 from typing import Any
 
 import msgspec
-from msgspec import UNSET, Raw, Struct
+from msgspec import UNSET, Struct
 from msgspec.structs import astuple, replace
 
-from ..lazy import lazy
 from ..model import SCREEN, Viewer
 from ..offers import Offer
 from ..snapshot import Snapshot
@@ -31,7 +32,6 @@ from .subjects import Subject, subjects_of
 from .visibility import Visibility, secret_keepers
 
 _MOST_VIEWERS, _MOST_OFFERS = 128, 200
-_OFTEN_EQUAL = ("lanes", "journal", "stats")
 _encode = msgspec.json.Encoder().encode
 _SECRET = _encode(SECRET).strip(b'"')
 
@@ -51,24 +51,20 @@ class FormIndex:
     def __init__(self) -> None:
         # An offer cannot be hashed, so it goes by its `id`. Its entry holds it, so the `id` stays its own.
         self._by_id: dict[int, tuple[Offer, Form]] = {}
-        # Most new offers differ from the last one with their label in nothing but the actor.
-        self._by_label: dict[str, tuple[Offer, Form]] = {}
 
     def of(self, offers: Iterable[Offer]) -> list[Form]:
-        known = self._by_id
-        return [(known.get(id(one)) or self._add(one))[1] for one in offers]
+        forms = []
+        for offer in offers:
+            entry = self._by_id.get(id(offer))
+            if entry is None:
+                form = _read_form(_encode(replace(offer, actor=UNSET)))
+                entry = self._by_id[id(offer)] = offer, form
+            forms.append(entry[1])
+        return forms
 
     def trim(self) -> None:
-        for index in self._by_id, self._by_label:
-            if len(index) > _MOST_OFFERS:
-                index.clear()
-
-    def _add(self, offer: Offer) -> tuple[Offer, Form]:
-        bare, last = replace(offer, actor=UNSET), self._by_label.get(offer.label)
-        if last is None or last[0] != bare:
-            last = self._by_label[offer.label] = bare, _read_form(_encode(bare))
-        entry = self._by_id[id(offer)] = offer, last[1]
-        return entry
+        if len(self._by_id) > _MOST_OFFERS:
+            self._by_id.clear()
 
 
 class _Kept(Struct):
@@ -81,8 +77,6 @@ class _Kept(Struct):
     pages: dict[tuple[int, bool], list[LineView]] = {}
     shared: list[tuple[Offer, str]] = []
     shared_offers: list[Offer] = []
-    listed: tuple[list[Offer], set[str]] | None = None
-    offers_and_blocked: tuple[list[Offer], list[Offer]] = ([], [])
 
 
 class ViewCache:
@@ -92,8 +86,6 @@ class ViewCache:
         self.snapshot, self.context = snapshot, context
         self._views: dict[Viewer, View] = {}
         self._kept: dict[Viewer, _Kept] = {}
-        self._last_subjects: list[Subject] = earlier._last_subjects if earlier else []
-        self._json: dict[str, tuple[object, Raw]] = earlier._json if earlier else {}
         self.forms: FormIndex = earlier.forms if earlier else FormIndex()
         self.forms.trim()
         if (
@@ -111,37 +103,20 @@ class ViewCache:
             self._views[viewer] = self._builder(viewer).view(self.snapshot, self._subjects, self.context)
         return self._views[viewer]
 
-    def encoded_fields(self, view: View) -> dict[str, Raw]:
-        """The JSON of the large fields that are often equal to those of the view that was sent before."""
-        encoded = {}
-        for name in _OFTEN_EQUAL:
-            if value := getattr(view, name):
-                last = self._json.get(name)
-                if last is None or (last[0] is not value and last[0] != value):
-                    last = self._json[name] = value, Raw(_encode(value))
-                encoded[name] = last[1]
-        return encoded
-
     def _builder(self, viewer: Viewer) -> "_ReusingBuilder":
         if viewer not in self._kept:
             self._kept[viewer] = _Kept(Visibility(viewer, self.snapshot.known, self.context.at))
         return _ReusingBuilder(self, self._kept[viewer])
 
-    @lazy
+    @cached_property
     def _subjects(self) -> list[Subject]:
-        """An unchanged subject stays the very same object, which every viewer then compares at no cost."""
-        last = {one.combatant.id: one for one in self._last_subjects}
-        self._last_subjects = [
-            was if (was := last.get(one.combatant.id, one)) == one else one
-            for one in subjects_of(self.snapshot)
-        ]
-        return self._last_subjects
+        return subjects_of(self.snapshot)
 
-    @lazy
+    @cached_property
     def screen_overview(self) -> Overview:
         return self._builder(SCREEN).own_overview(self.snapshot, self.context.pages)
 
-    @lazy
+    @cached_property
     def overview_keepers(self) -> set[str]:
         """The combatants who have a secret in the text that the screen's overview is made from."""
         # The pages before the first line of a full journal were not read.
@@ -198,15 +173,6 @@ class _ReusingBuilder(Builder):
         if shared != self._kept.shared:
             self._kept.shared, self._kept.shared_offers = shared, super().shared_offers(shared)
         return self._kept.shared_offers
-
-    def offers_and_blocked(self, listed: list[Offer], hidden: set[str]) -> tuple[list[Offer], list[Offer]]:
-        kept = self._kept
-        if (listed, hidden) != kept.listed:
-            kept.listed, kept.offers_and_blocked = (
-                (listed, hidden),
-                super().offers_and_blocked(listed, hidden),
-            )
-        return kept.offers_and_blocked
 
     def offers(self, offers: list[Offer], hidden: set[str]) -> list[Offer | None]:
         return [

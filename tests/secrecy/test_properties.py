@@ -66,7 +66,7 @@ def leave_play_unsettled(patch):
 
 
 def take_back_anything(patch):
-    patch(take_back, "_picture", lambda *_: b"")
+    patch(take_back, "_seen_after", lambda *_: b"")
 
 
 def stall_only_in_a_pause(patch):

@@ -3,8 +3,8 @@
 from .bundled import manifest_fields, manifest_presets, read_manifest
 from .engine.action import Action, because
 from .engine.actions.roster import enlist
-from .engine.character import Gear
 from .engine.conditions import CONDITIONS
+from .engine.creature import Gear, Recruit
 from .engine.dice import Dice
 from .engine.errors import Refusal, invalid
 from .engine.fields import Choice, Field, Scalar
@@ -19,7 +19,6 @@ from .engine.model import (
     Move,
     Position,
     Prompt,
-    Recruit,
     Repeat,
     Until,
 )

@@ -6,8 +6,9 @@ import msgspec
 from marshmallow import Schema, ValidationError, fields, post_load, pre_load, validate
 
 from .engine import limits
+from .engine.creature import Recruit
 from .engine.errors import Refusal, invalid
-from .engine.model import Command, Recruit, Token
+from .engine.model import Command, Namesakes, Token
 from .engine.validation import (
     CombatantSchema,
     Flag,
@@ -15,8 +16,10 @@ from .engine.validation import (
     PositionSchema,
     Text,
     coordinate,
+    image,
     is_image_address,
     load,
+    named,
     printable,
     several,
     stat_values,
@@ -56,6 +59,10 @@ def _too_deep(depth: int) -> Refusal:
     return Refusal(f"JSON may be nested at most {depth} deep.", code="too_large")
 
 
+def namesakes() -> fields.Dict:
+    return named(OneOf("keep", "update", "guest"), limits.COMBATANTS)
+
+
 class _Message(Schema):
     type = fields.String()
     id = Text(allow_none=True)
@@ -70,6 +77,7 @@ class CommandSchema(_Message):
     real_dice = Flag()
     repeat = Flag()
     force = Flag()
+    namesakes = namesakes()
     as_user = Text(data_key="as", empty=True, allow_none=True)
     encounter = Text(allow_none=True)
 
@@ -85,6 +93,7 @@ class Document(msgspec.Struct, omit_defaults=True):
     combatants: list[Recruit] = []
     party: bool = False
     preset: str = ""
+    namesakes: Namesakes = {}
 
 
 class DocumentSchema(Schema):
@@ -96,6 +105,7 @@ class DocumentSchema(Schema):
     options = fields.Dict()
     combatants = several(fields.Nested(CombatantSchema), limits.COMBATANTS)
     party = Flag()
+    namesakes = namesakes()
 
     @pre_load
     def count(self, data: Any, **_: Any) -> Any:
@@ -127,6 +137,34 @@ class KeySchema(Schema):
 
 class RosterSchema(Schema):
     combatants = several(fields.Nested(CombatantSchema), limits.COMBATANTS, 1, required=True)
+
+
+def _removals() -> fields.Dict:
+    return named(fields.Raw(allow_none=True, validate=validate.Equal(None, error="Must be null.")))
+
+
+class EditSchema(Schema):
+    """Changes to a creature outside a fight."""
+
+    name = Text()
+    alias = Text(empty=True)
+    hidden = Flag()
+    owners = several(Text())
+    portrait = image()
+    notes = Text(limits.NOTE, empty=True, lines=True)
+    dice = OneOf("digital", "real", "tabletop")
+    stats = stat_values()
+    orders = named(OneOf("ask", "always", "never"))
+    counters = named(whole(allow_none=True))
+    spent = named(whole(allow_none=True))
+    condition = Text()
+    conditions = _removals()
+    item = fields.Dict(Text())
+    gear = _removals()
+    pool = fields.Nested(
+        {"label": Text(40, required=True), "max": whole(1, 1000), "refill": OneOf("turn", "round", "never")}
+    )
+    pools = _removals()
 
 
 class OptionsSchema(Schema):
@@ -204,11 +242,11 @@ class TokenSchema(Schema):
         if isinstance(data.get("stats"), dict):
             data["stats"] = {name: value for name, value in data["stats"].items() if _is_stat(value)}
         if isinstance(data.get("conditions"), dict):
-            named = (
+            labelled = (
                 (id, printable(str(name)).strip()[: limits.NAME]) for id, name in data["conditions"].items()
             )
             usable = [
-                (id, name or id) for id, name in named if id and id == printable(id).strip()[: limits.NAME]
+                (id, name or id) for id, name in labelled if id and id == printable(id).strip()[: limits.NAME]
             ]
             data["conditions"] = dict(usable[:_MOST_CONDITIONS])
         if type(data.get("temp")) is int and not (data["temp"] >= 0 and _is_stat(data["temp"])):

@@ -4,63 +4,14 @@ import json
 
 import pytest
 
+from bridge.campaigns import ANA, BY_NAME, Campaign
 from driver import PIXEL, creature
 from turnline import Refusal
 from turnline.bundled import MANIFESTS
 from turnline.catalog import Catalog
-from turnline.engine.validation import load
-from turnline.schemas import DOCUMENT
-from turnline.service import characters, copies, exports, portraits
-from turnline.testing import Table, combatant
-
-
-class Campaign(Table):
-    """A table in memory with several encounters. Commands go to the one that was opened last."""
-
-    def __init__(self, catalog=None):
-        super().__init__("fluid", catalog=catalog)
-        self.gm = self._caller(None)
-
-    def prepare(self, *combatants, game="home-defiant", party=True, **more):
-        document = {"ruleset": game, "combatants": list(combatants), "party": party} | more
-        return self.open(self.service.create(self.gm, load(DOCUMENT, document))).id
-
-    def open(self, id):
-        self.id = id
-        return self
-
-    def next(self, **choices):
-        return self.open(copies.next_fight(self.service, self.gm, self.id, **choices))
-
-    def duplicate(self, **choices):
-        return self.open(copies.duplicate(self.service, self.gm, self.id, **choices))
-
-    def character(self, name="Ana"):
-        return next(one for one in characters.listing(self.service, self.gm) if one["name"] == name)
-
-    def edit(self, **changes):
-        characters.change(self.service, self.gm, self.character()["id"], changes)
-
-    def pc(self):
-        return self.view()["combatants"][0]
-
-    def hurt(self, amount):
-        self.do("adjust_health", targets=[self.pc()["id"]], amount=-amount)
-
-    def play(self, damage):
-        self.do("start")
-        self.hurt(damage)
-        self.do("end")
-
-    def actions(self):
-        return {one["label"]: one for one in self.view()["options"].get("custom_actions", {}).values()}
-
-    def shown(self):
-        return self.service.current("main")
-
-
-ANA = creature("ana", "pc", "ann", health=9)
-BY_NAME = {"name": "ANA", "side": "pc"}
+from turnline.service import exports, portraits
+from turnline.service.campaign import characters, library
+from turnline.testing import combatant
 
 
 @pytest.fixture
@@ -70,7 +21,7 @@ def table():
     return table
 
 
-def test_a_fight_prepared_earlier_starts_with_all_that_the_last_one_handed_back(table):
+def test_a_fight_prepared_earlier_starts_with_all_that_happened_in_the_last_one(table):
     first, second = table.id, table.prepare(BY_NAME)
     table.open(first).do("start")
     table.do("add_action", label="Greatsword", damage=2, seconds=5, targets=["ana"])
@@ -80,8 +31,6 @@ def test_a_fight_prepared_earlier_starts_with_all_that_the_last_one_handed_back(
     table.do("spend_counter", targets=["ana"], counter="luck")
     table.do("prefer", targets=["ana"], dodge="always")
     table.hurt(6)
-    assert table.open(second).pc()["health"]["value"] == 9
-    table.open(first).do("end")
     table.restart()
 
     table.open(second).do("start")
@@ -94,14 +43,12 @@ def test_a_fight_prepared_earlier_starts_with_all_that_the_last_one_handed_back(
     assert table.actions()["Greatsword"]["damage"] == 2
 
 
-@pytest.mark.parametrize(("back", "forward"), [("undo", "redo"), ("reopen", "end"), ("reopen", "undo")])
-def test_going_back_over_the_end_takes_the_wounds_back(table, back, forward):
+@pytest.mark.parametrize("back", ["undo", "reopen"])
+def test_going_back_over_the_end_takes_the_character_back(table, back):
     table.play(6)
-    healths = [table.character()["health"]]
-    for action in (back, forward):
-        table.do(action)
-        healths.append(table.character()["health"])
-    assert healths == [3, 9, 3]
+    table.do(back)
+    table.hurt(1)
+    assert (table.character()["health"], table.character()["fight"]) == (2, table.id)
 
 
 def test_reopening_an_old_fight_leaves_a_later_ones_wounds_and_the_old_one_never_changes(table):
@@ -116,7 +63,7 @@ def test_reopening_an_old_fight_leaves_a_later_ones_wounds_and_the_old_one_never
     assert table.character()["health"] == 3
 
 
-def test_a_rerolled_start_takes_and_hands_back_like_any_other(table):
+def test_a_rerolled_start_takes_and_writes_like_any_other(table):
     table.edit(stats={"health": 4})
     table.do("start")
     table.do("reroll")
@@ -125,32 +72,104 @@ def test_a_rerolled_start_takes_and_hands_back_like_any_other(table):
     assert table.character()["health"] == 3
 
 
-def test_an_undone_start_follows_the_character_again(table):
+def test_an_edit_on_the_party_page_reaches_the_fight_and_outlasts_undo(table):
     table.do("start")
-    table.edit(stats={"health": 4, "focus": 5})
-    assert table.pc()["stats"]["health"] == 9
-    table.do("undo")
-    assert (table.pc()["stats"]["health"], table.pc()["stats"]["focus"]) == (4, 5)
-
-
-def test_a_fight_hands_back_only_what_it_changed(table):
-    table.do("start")
-    table.edit(stats={"focus": 5, "max_health": 12})
     table.hurt(2)
-    table.do("end")
-    assert (table.character()["stats"]["focus"], table.character()["health"]) == (5, 10)
+    table.edit(stats={"focus": 5, "max_health": 12})
+    assert (table.pc()["stats"]["health"], table.pc()["stats"]["focus"]) == (10, 5)
+    table.restart()
+    for _ in ("the damage", "the start"):
+        table.do("undo")
+        assert (table.character()["stats"]["focus"], table.character()["health"]) == (5, 12)
 
 
-def test_stats_typed_while_preparing_are_the_characters_at_once_but_wounds_are_not(table):
+def test_a_rest_in_mid_fight_gets_the_fallen_up(table):
+    table.do("start")
+    table.hurt(9)
+    characters.rest(table.service, table.gm)
+    assert "ana" in [id for id, _ in table.queue()]
+    table.restart()
+    assert (table.pc()["out"], table.pc()["health"]["value"]) == (False, 9)
+
+
+def test_an_edit_while_preparing_is_the_characters_and_undo_takes_it_back(table):
     table.do("set_stats", stats={"ana": {"focus": 4}})
     table.do("set_stats", stats={"ana": {"focus": 5}})
     table.hurt(3)
-    assert (table.character()["stats"]["focus"], table.character()["health"]) == (5, 9)
+    assert (table.character()["stats"]["focus"], table.character()["health"]) == (5, 6)
     table.do("rewind", to=1)
-    assert table.character()["stats"]["focus"] == 4
     for action in ("start", "undo", "redo", "end", "reopen"):
         table.do(action)
-        assert table.character()["stats"]["focus"] == 4, action
+        assert (table.character()["stats"]["focus"], table.character()["health"]) == (4, 9), action
+
+
+def test_a_second_fight_takes_her_along_and_the_first_says_so_until_she_is_back(table):
+    first = table.id
+    table.do("start")
+    table.hurt(4)
+    second = table.prepare(BY_NAME)
+    table.do("start")
+    table.hurt(1)
+    assert table.open(first).view()["apart"] == {"ana": "copy"}
+    assert "nothing here changes the character of Ana" in table.view()["notices"][0]
+    assert "apart" not in table.view("ann")
+    table.hurt(3)
+    assert table.character()["health"] == 4
+
+    table.do("keep_character", target="ana")
+    assert (table.pc()["health"]["value"], table.view().get("apart")) == (4, None)
+    table.do("undo")
+    assert (table.character()["health"], table.character()["fight"]) == (4, first)
+    assert list(table.open(second).view()["apart"].values()) == ["copy"]
+
+
+def test_undoing_a_start_gives_her_back_to_the_fight_before(table):
+    first = table.id
+    table.do("start")
+    table.hurt(4)
+    table.prepare(BY_NAME)
+    table.do("start")
+    table.hurt(1)
+    table.do("rewind", to=0)
+    assert (table.character()["health"], table.character()["fight"]) == (5, first)
+    table.open(first).do("undo")
+    assert table.character()["health"] == 9
+
+
+def test_a_rewind_past_her_joining_takes_back_what_befell_her(table):
+    table.prepare(creature("orc"))
+    table.do("start")
+    began = table.view()["rev"]
+    ana = table.do("add", combatant=BY_NAME)["combatants"][1]["id"]
+    table.do("adjust_health", targets=[ana], amount=-4)
+    table.do("remove", target=ana)
+    assert table.character()["health"] == 5
+    table.do("rewind", to=began)
+    assert table.character()["health"] == 9
+    table.do("redo")
+    assert table.character()["health"] == 5
+
+
+@pytest.mark.parametrize("secret", [{"alias": "Strider"}, {"hidden": True}])
+def test_a_pcs_secret_lasts_into_the_next_fight(secret):
+    table = Campaign()
+    table.prepare(creature("p", "pc", "sam", name="Corin", portrait="crown.png", **secret), creature("orc"))
+    table.do("start")
+    table.prepare({"name": "Corin", "side": "pc"}, creature("orc"))
+    table.do("start")
+    assert not {"Corin", "crown.png"} & set(json.dumps(table.view("ann")).split('"'))
+
+
+@pytest.mark.parametrize("label", ["Mage\u00a0armour", "Guarded \U0001f468\u200d\U0001f467"])
+def test_a_long_effect_is_carried_with_the_time_that_is_left_and_a_short_one_is_not(table, label):
+    table.do("start")
+    table.do("add_effect", target="ana", label=label, until="clock", seconds=8 * 3600)
+    table.do("add_effect", target="ana", label="Blessed", until="clock", seconds=60)
+    table.do("set_clock", seconds=30)
+    table.do("end")
+    assert [(one["label"], one["until"]) for one in table.next().pc()["effects"]] == [
+        (label, "until 7:59:30")
+    ]
 
 
 def test_a_rest_restores_health_and_ends_conditions_and_without_one_the_fallen_stay_out(table):
@@ -174,7 +193,7 @@ def test_a_rehearsal_takes_the_characters_but_changes_nothing_and_is_never_seen(
     for by in ("ann", ""):
         with pytest.raises(Refusal, match="no such encounter"):
             table.view(by)
-    for refused in (table.next, table.encounter.keep_party, lambda: table.service.show(table.gm, table.id)):
+    for refused in (table.next, lambda: table.service.show(table.gm, table.id)):
         with pytest.raises(Refusal, match="rehearsal"):
             refused()
 
@@ -250,12 +269,6 @@ def test_a_link_plays_its_character_in_every_fight_whatever_the_letter_case():
         assert table.view("Ana")["combatants"][0]["mine"]
 
 
-def test_a_saved_party_comes_along_as_characters():
-    table, party = Campaign(), [{"name": "Ana", "stats": {"health": 4, "max_health": 9}}]
-    table.service.save_library_entry(table.gm, "party", "Heroes", {"combatants": party})
-    assert (table.character()["health"], table.character()["stats"]) == (4, {"max_health": 9})
-
-
 def test_a_duplicate_is_the_ambush_as_prepared_with_its_own_options():
     table = Campaign()
     cast = [combatant("spy", alias="Pilgrim"), combatant("imp", hidden=True), combatant("ogre", wave="Late")]
@@ -268,7 +281,7 @@ def test_a_duplicate_is_the_ambush_as_prepared_with_its_own_options():
     table.do("release_wave", wave="Late")
     table.do("remove", target="spy")
     table.do("set_options", timer=5)
-    table.service.save_library_entry(table.gm, "options", "fluid", {"options": {"secret_rolls": True}})
+    library.save(table.service, table.gm, "options", "fluid", {"options": {"secret_rolls": True}})
     table.open(
         exports.import_export(table.service, table.gm, exports.export(table.service, table.gm, table.id))
     )
@@ -293,7 +306,7 @@ def test_a_duplicate_keeps_its_rules_when_their_file_is_gone(tmp_path):
 
 
 def test_changing_the_game_takes_the_tables_defaults_for_it(table):
-    table.service.save_library_entry(table.gm, "options", "fluid", {"options": {"timer": 30}})
+    library.save(table.service, table.gm, "options", "fluid", {"options": {"timer": 30}})
     assert table.do("set_game", ruleset="fluid")["timer"] == 30
 
 
@@ -307,6 +320,7 @@ def test_players_follow_what_was_started_or_shown_last_and_never_an_import(table
     table.do("end")
     table.restart()
     assert (table.shown(), table.character()["health"]) == (first, 9)
+    assert [one["id"] for one in table.service.listing(table.gm) if one["imported"]] == [table.id]
     table.open(second).do("undo")
     table.do("start")
     assert table.shown() == second
@@ -373,7 +387,7 @@ def test_an_effect_that_acts_every_round_goes_on_in_the_next_fight(rounds):
 def test_such_an_effect_follows_a_game_that_counts_on_the_clock(rounds):
     rounds.do("add_effect", target="ana", label="Venom", amount="2", repeats="rounds")
     rounds.do("end")
-    rounds.prepare(creature("ana", "pc", "ann"))
+    rounds.prepare(creature("ana", "pc", "ann"), namesakes={"Ana": "update"})
     rounds.do("start")
     rounds.do("spend", "ana", slots=3)
     assert rounds.pc()["health"]["value"] == 14
@@ -382,7 +396,7 @@ def test_such_an_effect_follows_a_game_that_counts_on_the_clock(rounds):
 def test_a_check_that_the_next_game_does_not_have_is_left_out(rounds):
     rounds.do("add_effect", target="ana", label="Venom", amount="2", check="plain", difficulty=12)
     rounds.do("end")
-    rounds.prepare(creature("ana", "pc", "ann"))
+    rounds.prepare(creature("ana", "pc", "ann"), namesakes={"Ana": "update"})
     view = rounds.do("start")
     assert (view["prompts"], rounds.pc()["health"]["value"]) == ([], 18)
     assert rounds.pc()["effects"][0]["does"] == "2 damage, as each turn starts"

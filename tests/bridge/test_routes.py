@@ -73,20 +73,20 @@ def test_a_bad_document_names_the_place_and_stores_nothing(bridge):
     assert bridge.ask("GET", "/api/encounters?table=bad") == {"encounters": []}
 
 
-def test_a_table_keeps_its_party_and_its_default_options(bridge):
+def test_a_table_keeps_its_templates_and_its_default_options(bridge):
     key = bridge.invite("library", "gwen", "gm")["key"]
-    bridge.ask("PUT", "/api/library/party/Our%2Fheroes", {"combatants": [{"name": "Ana"}]}, key)
-    assert bridge.ask("GET", "/api/library/party", key=key)["entries"] == {
+    bridge.ask("PUT", "/api/library/template/Our%2Fheroes", {"combatants": [{"name": "Ana"}]}, key)
+    assert bridge.ask("GET", "/api/library/template", key=key)["entries"] == {
         "Our/heroes": {"combatants": [{"name": "Ana"}]}
     }
-    assert bridge.ask("GET", "/api/library/party?table=elsewhere")["entries"] == {}
+    assert bridge.ask("GET", "/api/library/template?table=elsewhere")["entries"] == {}
     bridge.ask(
         "PUT", "/api/library/options/home-defiant", {"options": {"timer": 45, "reactions": False}}, key
     )
     fight = Fight(bridge, "home-defiant", table="library", options={"reactions": True})
     assert fight.view()["options"] == {"timer": 45, "reactions": True}
-    bridge.ask("DELETE", "/api/library/party/Our%2Fheroes", key=key)
-    assert bridge.ask("GET", "/api/library/party", key=key)["entries"] == {}
+    bridge.ask("DELETE", "/api/library/template/Our%2Fheroes", key=key)
+    assert bridge.ask("GET", "/api/library/template", key=key)["entries"] == {}
 
 
 def test_an_export_carries_a_fight_and_its_history_to_another_bridge(bridge, own_bridge):

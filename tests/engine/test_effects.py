@@ -62,9 +62,9 @@ def test_a_secret_event_is_the_gms_until_it_happens(table):
 def test_the_gm_changes_and_ends_effects(table):
     table.do("add_effect", target="bo", label="Dazed")
     effect = table.combatant("bo")["effects"][0]["id"]
-    table.do("edit_effect", effect=effect, label="Stunned", until="clock", seconds=65)
+    table.do("edit_effect", effect=effect, label="Stunned", until="clock", seconds=55)
     assert table.combatant("bo")["effects"] == [
-        {"id": effect, "label": "Stunned", "until": "until 1:05", "condition": "stunned", "icon": "💫"}
+        {"id": effect, "label": "Stunned", "until": "until 0:55", "condition": "stunned", "icon": "💫"}
     ]
     table.do("remove_effect", effect=effect)
     assert table.effects("bo") == []

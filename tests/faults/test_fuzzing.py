@@ -32,6 +32,27 @@ def bridge(build_shared):
     return cap_memory(build_shared(command=command).start(), 300)
 
 
+EDIT = {
+    "name": "A",
+    "stats": {"health": 3},
+    "item": {"type": "spell", "label": "Zap"},
+    "pool": {"label": "Luck"},
+}
+WHOLE = {
+    "name": "Troll",
+    "gear": {"claw": {"label": "Claw", "data": {"label": "Claw", "cost": 3}}},
+    "pools": {"rage": {"name": "rage", "label": "Rage", "max": 2}},
+    "conditions": {
+        "heals": {
+            "label": "Regenerates",
+            "until": {"on": "clock", "count": 600},
+            "repeat": {"next": {"on": "round"}, "every": 2},
+            "impact": {"amount": {"count": 1, "sides": 6}, "heals": True},
+        }
+    },
+}
+
+
 def places(value):
     """Each container within a JSON value, with each of its keys."""
     for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
@@ -200,7 +221,10 @@ def test_bent_documents_keys_and_queries(bridge):
             ("POST", "/api/encounters", sample),
             ("POST", "/api/keys", {"table": "t", "user": "ann", "role": "player"}),
             ("PATCH", fight.path, {"name": "A", "archived": False, "source": "s"}),
-            ("PUT", "/api/library/party/p?table=fuzz", {"combatants": sample["combatants"]}),
+            ("PUT", "/api/library/template/p?table=fuzz", {"combatants": sample["combatants"]}),
+            ("PATCH", "/api/library/template/p?table=fuzz", EDIT),
+            ("POST", "/api/characters?table=fuzz", EDIT),
+            ("POST", "/api/encounters", {"ruleset": sample["ruleset"], "combatants": [WHOLE]}),
             ("PUT", f"/api/library/options/{sample['ruleset']}?table=fuzz", {"options": {"take_back": True}}),
         ):
             survives(bridge, method, path, mangle(body, chance))
@@ -213,7 +237,7 @@ def test_bent_documents_keys_and_queries(bridge):
             f"/static/{odd}",
         ):
             survives(bridge, "GET", path)
-        survives(bridge, "DELETE", f"/api/library/party/{odd}")
+        survives(bridge, "DELETE", f"/api/library/template/{odd}")
 
 
 def test_bent_dice(bridge):

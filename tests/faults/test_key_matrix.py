@@ -34,6 +34,10 @@ ROUTES = {
     "GET /api/games": (ANY, None),
     "GET /api/samples": (GMS, None),
     "GET /api/tables": (OWNERS, None),
+    "POST /api/tables": (OWNERS, {"name": "Thursday"}),
+    "PATCH /api/tables/<path:table>": (GMS, {"game": "apex"}),
+    "DELETE /api/tables/<path:table>": (OWNERS, None),
+    "POST /api/links": (GMS, {"key": "any"}),
     "POST /api/keys": (GMS, {"user": "eve", "role": "gm"}),
     "GET /api/keys": (GMS, None),
     "POST /api/keys/<id>/rotate": (GMS, None),
@@ -67,6 +71,7 @@ ROUTES = {
     "POST /api/previews": (GMS, {"file": "TmFtZQpPcmM=", "ruleset": "home-defiant"}),
     "GET /api/library/<kind>": (GMS, None),
     "PUT /api/library/<kind>/<path:name>": (GMS, PARTY),
+    "PATCH /api/library/template/<path:name>": (GMS, {"notes": "Old and grey"}),
     "DELETE /api/library/<kind>/<path:name>": (GMS, None),
 }
 """Who may use each route, and a body that it accepts."""
@@ -98,7 +103,8 @@ class Setting:
     def __init__(self, bridge, route):
         self.bridge, self.fight = bridge, trio_fight(bridge)
         self.keys, self.at = keys_of(self.fight), f"?table={self.fight.table}"
-        bridge.ask("PUT", f"/api/library/party/heroes{self.at}", {"combatants": [{"name": "Old"}]})
+        bridge.ask("PUT", f"/api/library/template/heroes{self.at}", {"combatants": [{"name": "Old"}]})
+        bridge.ask("POST", f"/api/characters{self.at}", {"name": "Old"})
         self.method, path = route.split()
         self.path = (
             path.replace("keys/<id>", f"keys/{self.fight.invite('bob')['id']}")
@@ -106,8 +112,10 @@ class Setting:
             .replace("/portraits/<id>", f"/{self._portrait()}" if "portraits" in path else "")
             .replace("<id>", self.fight.id)
             .replace("<int:rev>", "1")
-            .replace("<kind>/<path:name>", "party/heroes")
-            .replace("<kind>", "party")
+            .replace("<kind>/<path:name>", "template/heroes")
+            .replace("template/<path:name>", "template/heroes")
+            .replace("<kind>", "template")
+            .replace("<path:table>", self.fight.table)
             .replace("<path:name>", "web/main.js")
         )
         body = ROUTES[route][1]
@@ -126,7 +134,7 @@ class Setting:
     def everything(self):
         lists = [
             self.bridge.ask("GET", f"/api/{what}{self.at}")
-            for what in ("keys", "encounters", "library/party", "characters")
+            for what in ("keys", "encounters", "library/template", "characters")
         ]
         return lists, self.fight.view(), self.bridge.ask("GET", "/api/me", key=self.keys["player"])
 

@@ -155,7 +155,7 @@ def test_a_portrait_that_could_run_gets_in_by_no_door(bridge, address):
         fight.send("edit", target="ana", portrait=address),
         bridge.call("POST", "/api/encounters", document),
         bridge.call("POST", "/api/files?name=a.json", document),
-        bridge.call("PUT", "/api/library/party/imps", {"combatants": [imp]}),
+        bridge.call("PUT", "/api/library/template/imps", {"combatants": [imp]}),
         bridge.call("POST", "/api/imports", export),
     ):
         assert error_of(reply) == (400, "invalid")

@@ -88,12 +88,12 @@ def test_a_thousand_combatants_are_the_most_by_every_door(bridge):
     assert fight.view()["rev"] == 0
 
 
-@pytest.mark.parametrize("door", ["add_many", "party", "owners", "rolls", "stats", "watch", "fields"])
+@pytest.mark.parametrize("door", ["add_many", "template", "owners", "rolls", "stats", "watch", "fields"])
 def test_a_list_far_past_its_limit_is_refused_without_being_worked_through(fight, door):
     junk, names = [{}] * 450_000, dict.fromkeys(map(str, range(130_000)), ())
     reply = {
         "add_many": lambda: fight.send("add_many", combatants=junk),
-        "party": lambda: fight.bridge.call("PUT", "/api/library/party/all", {"combatants": junk}),
+        "template": lambda: fight.bridge.call("PUT", "/api/library/template/all", {"combatants": junk}),
         "owners": lambda: fight.send("edit", target="ana", owners=junk),
         "rolls": lambda: fight.send("end_turn", "ana", rolls={"ana": junk}),
         "stats": lambda: fight.send("set_stats", stats={"ana": names}),
@@ -111,7 +111,7 @@ COMBATANT_LIMITS = {
     "id": (64, lambda size: {"id": "i" * size}),
     "name": (120, lambda size: {"name": "é" * size}),
     "alias": (120, lambda size: {"alias": "a" * size}),
-    "notes": (4000, lambda size: {"notes": "n" * size}),
+    "notes": (12_000, lambda size: {"notes": "n" * size}),
     "portrait": (2000, lambda size: {"portrait": "p" * size}),
     "owners": (200, lambda size: {"owners": [f"user{number}" for number in range(size)]}),
     "stats": (64, lambda size: {"stats": stats(size)}),

@@ -21,12 +21,12 @@ test("the shared screen is named in a query, and the GM is not", async () => {
 });
 
 test("a name stays one part of a path", async () => {
-  const path = await pathOf((api) => api.saveToLibrary("party", "Us/them?", {}));
-  assert.equal(path, "PUT /api/library/party/Us%2Fthem%3F");
+  const path = await pathOf((api) => api.saveToLibrary("template", "Us/them?", {}));
+  assert.equal(path, "PUT /api/library/template/Us%2Fthem%3F");
 });
 
 test("a relay forwards a panel's routes and no others", () => {
-  for (const path of ["/api/games", "/api/encounters/e/journal", "/api/library/party/Our%20party"]) {
+  for (const path of ["/api/games", "/api/encounters/e/journal", "/api/library/template/Our%20party"]) {
     assert.ok(isRelayable(path), path);
   }
   for (const path of ["/api/keys", "/api/tables", "/api/encounters/../keys"])

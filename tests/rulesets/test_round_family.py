@@ -12,6 +12,7 @@ from turnline import Refusal, RoundRules
 from turnline.catalog import from_manifest
 from turnline.orders.rounds import Order, choices
 from turnline.schemas import Document
+from turnline.service.campaign import library
 from turnline.service.copies import next_fight
 from turnline.testing import Table, check_conformance
 
@@ -29,7 +30,7 @@ def listed(**options):
 def test_a_house_order_needs_only_options_and_is_kept_for_the_tables_next_fight():
     table = Table("initiative")
     service, gm = table.service, table.service.access.caller("key")
-    service.save_library_entry(gm, "options", "initiative", {"options": HOUSE})
+    library.save(service, gm, "options", "initiative", {"options": HOUSE})
     table.id = service.create(gm, Document("initiative"))
     table.do("add_many", combatants=[pc("a"), npc("x"), pc("b")])
     table.faces = [5, 2, 1, 4]

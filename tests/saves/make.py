@@ -123,7 +123,11 @@ def main():
                 fight = play(lambda *cast, at=bridge, game=game: Fight(at, game, *cast, table="saved"))
                 assert offered(fight.view(), "undo")
                 fight.invite("ann")
-                bridge.ask("PUT", "/api/library/party/Heroes?table=saved", {"combatants": [{"name": "Ana"}]})
+                bridge.ask(
+                    "PUT", "/api/library/template/Heroes?table=saved", {"combatants": [{"name": "Ana"}]}
+                )
+                if play is not campaign:
+                    bridge.ask("POST", "/api/characters?table=saved", {"name": "Ana"})
                 (folder / f"{name}.json").write_bytes(bridge.call("GET", f"{fight.path}/export").content)
                 backup(bridge.data, folder / f"{name}.sqlite3")
             finally:

@@ -122,7 +122,7 @@ def test_a_saved_store_opens_and_plays_on(tmp_path, save):
     try:
         bridge.start()
         assert [key["user"] for key in bridge.ask("GET", "/api/keys?table=saved")["keys"]] == ["ann"]
-        assert list(bridge.ask("GET", "/api/library/party?table=saved")["entries"]) == ["Heroes"]
+        assert list(bridge.ask("GET", "/api/library/template?table=saved")["entries"]) == ["Heroes"]
         assert [one["name"] for one in bridge.ask("GET", "/api/characters?table=saved")["characters"]] == [
             "Ana"
         ]
@@ -160,10 +160,11 @@ def test_a_format_1_fight_is_duplicated_with_whoever_was_hidden_at_its_start(bri
     assert [one["id"] for one in copy.view()["combatants"] if one.get("hidden")] == ["lurker"]
 
 
-def test_the_members_of_format_1s_saved_parties_become_characters_and_the_library_stays(tmp_path):
+def test_the_members_of_format_1s_saved_parties_become_characters_and_the_parties_templates(tmp_path):
     zoe = {"name": "Zoë", "side": "pc", "owners": ["zed"], "portrait": "z.png", "notes": "Owes 5 gold"}
     entries = [
         ("saved", "party", "Later", [zoe | {"stats": {"health": 4, "max_health": 9, "quick": True}}]),
+        ("saved", "party", "Wolf", [{"name": "ana"}]),
         ("saved", "party", "Latest", [{"name": "ANA", "id": "a", "stats": {"health": 7, "focus": 3}}]),
         ("saved", "template", "Wolf", [{"name": "Wolf"}]),
         ("other", "party", "Theirs", [{"name": "Ana"}]),
@@ -179,13 +180,15 @@ def test_the_members_of_format_1s_saved_parties_become_characters_and_the_librar
         first, second = store.characters.at("saved").values()
         assert (first.name, first.owners, first.portrait, first.notes) == (
             "Zoë",
-            ("zed",),
+            ["zed"],
             "z.png",
             "Owes 5 gold",
         )
         assert (first.health, first.stats) == (4, {"max_health": 9, "quick": True})
         assert (second.name, second.health, second.stats) == ("ANA", 7, {"focus": 3, "max_health": 7})
         assert [(one.name, one.health) for one in store.characters.at("other").values()] == [("Ana", None)]
-        for table, kind, name, members in entries:
-            assert store.library.get(table, kind, name) == {"combatants": members}
+        for table, _, name, members in entries:
+            templates = store.library.entries(table, "template")
+            assert {"combatants": members} in [one for key, one in templates.items() if key.startswith(name)]
+        assert store.library.get("saved", "template", "Wolf") == {"combatants": [{"name": "Wolf"}]}
     assert len(list((tmp_path / "backups").glob("format-1-*"))) == 1

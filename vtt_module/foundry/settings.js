@@ -51,6 +51,13 @@ export function pairing() {
   return game.user.isGM ? game.settings.get("turnline", "pairings")[game.world.id] : undefined;
 }
 
+/** Finds another world that has this link, and so would share its party. @param {Link} link */
+export function worldPairedWith({ key }) {
+  /** @type {Record<string, Link>} */
+  const pairings = game.settings.get("turnline", "pairings");
+  return Object.keys(pairings).find((id) => id !== game.world.id && pairings[id].key === key);
+}
+
 /** @param {Link | undefined} link */
 export function setPairing(link) {
   const { [game.world.id]: _, ...others } = game.settings.get("turnline", "pairings");

@@ -15,6 +15,13 @@ export interface Failure {
   reason?: string;
   rule?: string;
   confirm?: Record<string, unknown>;
+  namesakes?: Namesake[];
+}
+
+/** A PC who differs from the table's character of that name. */
+export interface Namesake {
+  name: string;
+  differences: { label: string; kept: string; given: string }[];
 }
 
 export interface Status {

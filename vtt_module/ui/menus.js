@@ -100,6 +100,7 @@ export function openCardMenu(state, opened, anchor) {
       state.host.shape === "slim" && pools(state, who),
       typed && health.draw(),
       effects(state, who?.effects ?? (who ? [] : [{ id: card.key, label: card.label }])),
+      gear(state, who),
       ...groups(state, attempts, state.isGm),
       who &&
         state.offer("set_stats") &&
@@ -109,7 +110,7 @@ export function openCardMenu(state, opened, anchor) {
           item(t("Stats.Edit"), () => openStats(state, who.id)),
           takesPortraits(state) &&
             item(t("Portrait.Choose"), () => choosePicture((file) => setPortrait(state, who.id, file))),
-          item(t("Library.SaveTemplate"), () => openSave(state, "template", [who])),
+          item(t("Library.SaveTemplate"), () => openSave(state, who)),
         ),
     ];
   };
@@ -157,7 +158,6 @@ export function encounterMenu(state) {
     run();
   };
   const draw = () => {
-    const party = state.view.combatants.filter(({ side }) => side === "pc");
     const attempts = offersAt(state.view, "menu").map((offer) => unaimed(state, offer));
     return [
       state.host.shape === "slim" && headerItems(state),
@@ -166,7 +166,6 @@ export function encounterMenu(state) {
         ".tl-menu-group",
         { key: "panel" },
         item(t("Recap.Open"), () => openRecap(state)),
-        state.isGm && party.length > 0 && item(t("Library.SaveParty"), () => openSave(state, "party", party)),
         state.host.menu?.().map(({ label, run }) => item(label, closing(run))),
         !state.host.sound &&
           item(
@@ -211,6 +210,21 @@ export function viewAsMenu(state) {
     );
   };
   return { title: t("ViewAs.Open"), draw };
+}
+
+/** @param {PanelState} state @param {CombatantView | undefined} who */
+function gear(state, who) {
+  const offer = state.offer("remove_gear");
+  return who?.gear?.map((label) => {
+    const props = { class: { quiet: true }, "aria-label": `${t("Card.Remove")}: ${label}` };
+    const attempt = offer && { offer, args: { targets: [who.id], label } };
+    return h(
+      ".tl-effect",
+      { key: `gear ${label}` },
+      h("p", null, h("strong", null, label)),
+      attempt && trigger(state, attempt, undefined, props, t("Card.Remove")),
+    );
+  });
 }
 
 /**

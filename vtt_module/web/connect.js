@@ -1,23 +1,64 @@
 // This page connects a tabletop. It says where to install the add-on from, and makes the link that pairs it.
 
 import { h } from "../ui/core/dom.js";
-import { copyable, field, Page, submitting } from "../ui/core/page.js";
+import { copyable, field, Page } from "../ui/core/page.js";
 import { t } from "../ui/core/words.js";
 import { bridgeAddress, linkTo } from "./address.js";
 
+/** @import { Group } from "../ui/net/bridge-api.js" */
+
+const USER = "Foundry";
+
 export class ConnectPage extends Page {
   link = "";
+  /** @type {Group[] | null} Only the owner has a choice of them. */
+  groups = null;
+  /** The table to pair with. It is empty for a new group. */
+  table = this.me.table;
 
-  /** @param {string} table */
-  async pair(table) {
-    const { key } = await this.api.createKey({ table, user: "Foundry", role: "gm" });
+  /** @override */
+  async load() {
+    if (!this.me.owner || this.groups) return;
+    const [groups, keys] = await Promise.all([this.api.groups(), this.api.keys()]);
+    // Two worlds that share a group would share its party.
+    if (keys.some(({ user }) => user === USER)) this.table = "";
+    this.groups = groups;
+  }
+
+  /** @param {string} [typed] The name of a new group. */
+  async pair(typed) {
+    const table = this.table || (await this.api.createGroup({ name: typed?.trim() || this.freeName() }));
+    const { key } = await this.api.createKey({ table, user: USER, role: "gm" });
     // Foundry's tab is in this same browser, and an https page may reach plain http only on this computer.
     this.link = `${bridgeAddress()}/#key=${key}`;
   }
 
+  freeName() {
+    for (let number = 2; ; number++) {
+      const name = t("Pairing.World", { number });
+      if (!this.groups?.some(({ title }) => title === name)) return name;
+    }
+  }
+
+  /** @param {Group[]} groups */
+  chooser(groups) {
+    const onchange = (/** @type {any} */ { target }) => {
+      this.table = target.value;
+      this.redraw();
+    };
+    const options = [...groups, { table: "", title: t("Pairing.NewGroup") }].map(({ table, title }) =>
+      h("option", { value: table }, title),
+    );
+    return [
+      field(t("Pairing.Table"), h("select.tl-input", { value: this.table, onchange }, options)),
+      !this.table &&
+        field(t("Groups.New"), h("input.tl-input", { name: "name", placeholder: this.freeName() })),
+    ];
+  }
+
   /** @override */
   draw() {
-    const { table, owner } = this.me;
+    const { owner } = this.me;
     /** @param {string} words @param {import("../ui/core/dom.js").Content[]} content */
     const step = (words, ...content) =>
       h(
@@ -27,7 +68,7 @@ export class ConnectPage extends Page {
         h("p", null, t(`Pairing.${words}Help`)),
         ...content,
       );
-    const onsubmit = submitting((values) => this.run(() => this.pair(values.table?.trim() || table)));
+    const onsubmit = this.submitting(({ name }) => this.pair(name));
     const steps = h(
       "ol.tl-steps",
       null,
@@ -45,7 +86,7 @@ export class ConnectPage extends Page {
           : h(
               "form.tl-pair",
               { onsubmit },
-              owner && field(t("Pairing.Table"), h("input.tl-input", { name: "table", placeholder: table })),
+              this.groups && this.chooser(this.groups),
               h("button.tl-button.tl-primary", { type: "submit" }, t("Pairing.Make")),
             ),
       ),

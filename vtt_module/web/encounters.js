@@ -1,10 +1,11 @@
 // This page lists the GM's encounters, and makes new ones: blank, or from a roster, a sample or an export.
 
 import { h } from "../ui/core/dom.js";
-import { field, Page, submitting } from "../ui/core/page.js";
+import { field, Page } from "../ui/core/page.js";
 import { t } from "../ui/core/words.js";
 import { download } from "../ui/prep/recap.js";
 import { linkTo } from "./address.js";
+import { gameOfGroup } from "./groups.js";
 import { NewEncounter } from "./new-encounter.js";
 
 /** @import { Failure } from "../ui/host.js" */
@@ -20,6 +21,7 @@ export class EncountersPage extends Page {
   /** @type {EncounterDocument[]} */
   samples = [];
   form = new NewEncounter(this);
+  #created = false;
 
   /** @override */
   async load() {
@@ -34,7 +36,7 @@ export class EncountersPage extends Page {
     this.games = known.games;
     this.faults = known.problems;
     this.samples = samples;
-    this.form.game ||= this.games.find(({ id }) => id === listed[0]?.ruleset)?.id ?? this.games[0]?.id;
+    this.form.game ||= gameOfGroup(this.games, this.me).id;
   }
 
   /** @override */
@@ -78,7 +80,7 @@ export class EncountersPage extends Page {
 
   /** @param {EncounterSummary} encounter */
   row(encounter) {
-    const { id, name, game, status, combatants, updated, shown, rehearsal } = encounter;
+    const { id, name, game, status, combatants, updated, shown, rehearsal, imported } = encounter;
     const when = new Date(updated * 1000);
     const facts = [
       game,
@@ -94,6 +96,7 @@ export class EncountersPage extends Page {
         h("a", { href: linkTo({ encounter: id }) }, name),
         h("span.tl-badge", { class: { quiet: status !== "running" } }, t(`Web.${status}`)),
         rehearsal && h("span.tl-badge.tl-quiet", { key: "rehearsal" }, t("Web.Rehearsal")),
+        imported && h("span.tl-badge.tl-quiet", { key: "imported" }, t("Web.Imported")),
         shown && h("span.tl-badge.tl-quiet.tl-seen", { key: "shown" }, t("Web.Shown")),
         h("p.tl-muted", null, facts.join(" · ")),
       ),
@@ -107,18 +110,7 @@ export class EncountersPage extends Page {
     if (this.asking === `Delete ${id}`) {
       return this.confirmation(t("Web.SureDelete"), "Delete", () => encounter.delete());
     }
-    if (this.asking === `Rename ${id}`) {
-      const onsubmit = submitting((values) => this.run(() => encounter.update(values)));
-      const mounted = (/** @type {HTMLInputElement} */ input) =>
-        Object.assign(input, { value: name }).select();
-      return h(
-        "form.tl-actions",
-        { onsubmit },
-        h("input.tl-input", { name: "name", "aria-label": t("Web.NewName"), required: true, mounted }),
-        h("button.tl-button.tl-primary", { type: "submit" }, t("Save")),
-        h("button.tl-button", { key: "cancel", onclick: () => this.ask("") }, t("Cancel")),
-      );
-    }
+    if (this.asking === `Rename ${id}`) return this.renaming(name, (name) => encounter.update({ name }));
     return h(
       ".tl-actions",
       null,
@@ -139,7 +131,10 @@ export class EncountersPage extends Page {
 
   /** @param {Omit<EncounterDocument, "table">} document */
   async createAndOpen(document) {
+    // The page stays for a moment after that, in which a second Enter would make another.
+    if (this.#created) return;
     const { id } = await this.api.createEncounter({ ...document, table: this.me.table });
+    this.#created = true;
     location.hash = linkTo({ encounter: id });
   }
 

@@ -6,11 +6,13 @@ import { t, useWords, wordsFrom } from "../ui/core/words.js";
 import { apiFor } from "../ui/net/bridge-api.js";
 import { parseLink } from "../ui/net/http.js";
 import { LinksPage } from "../ui/prep/links-page.js";
-import { bridgeAddress, here, keepKey, linkTo, takeKey } from "./address.js";
+import { bridgeAddress, here, keepKey, keptGroups, linkTo, takeKey } from "./address.js";
 import { ComputerPage } from "./computer.js";
 import { ConnectPage } from "./connect.js";
 import { EncountersPage } from "./encounters.js";
 import { FriendsPage } from "./friends.js";
+import { GroupMenu } from "./groups.js";
+import { LibraryPage } from "./library.js";
 import { PartyPage } from "./party.js";
 import { play } from "./play.js";
 import { reachBanner } from "./reach.js";
@@ -24,7 +26,13 @@ import { applyTheme, switchTheme } from "./theme.js";
 /** @typedef {Record<string, new (...args: ConstructorParameters<typeof LinksPage>) => Page>} Pages */
 
 /** @type {Pages} */
-const PAGES = { encounters: EncountersPage, party: PartyPage, links: LinksPage, foundry: ConnectPage };
+const PAGES = {
+  encounters: EncountersPage,
+  party: PartyPage,
+  library: LibraryPage,
+  links: LinksPage,
+  foundry: ConnectPage,
+};
 /** @type {Pages} */
 const OWNER_PAGES = { computer: ComputerPage, friends: FriendsPage };
 const RETRY_MS = 2_000;
@@ -46,13 +54,12 @@ async function show() {
   const link = { address: bridgeAddress(), key, table: route.table };
   try {
     const me = await apiFor(link).me();
-    const tables = me.owner ? await apiFor(link).tables() : [];
     const lost = me.role === "gm" && !route.page && !route.encounter;
     const landing = lost && (await firstRoute({ link, me }));
     if (mine !== visit) return;
-    keepKey(key, me.role);
+    keepKey(key, me);
     if (landing) return location.replace(linkTo(landing));
-    open({ link, me }, route, tables);
+    open({ link, me }, route);
   } catch (error) {
     if (error instanceof Error) throw error;
     if (mine !== visit) return;
@@ -79,8 +86,8 @@ function clearMain() {
   return element;
 }
 
-/** @param {Visitor} visitor @param {Route} route @param {string[]} tables */
-function open(visitor, route, tables) {
+/** @param {Visitor} visitor @param {Route} route */
+function open(visitor, route) {
   const { role, owner } = visitor.me;
   const pages = owner ? { ...PAGES, ...OWNER_PAGES } : PAGES;
   const page = role === "gm" && route.page && Object.hasOwn(pages, route.page) ? route.page : "";
@@ -88,7 +95,9 @@ function open(visitor, route, tables) {
   document.title = page ? `${t(`Web.${page}`)} · ${t("Name")}` : t("Name");
   const element = clearMain();
   const isGm = role === "gm" && !route.overlay;
-  render(top, brand(), isGm && [navigation(visitor, route, tables), h(".tl-showing", { role: "status" })]);
+  const mounted = (/** @type {HTMLElement} */ holder) => new GroupMenu(holder, visitor, show).run();
+  const groups = role !== "screen" && !route.overlay && h(".tl-groups", { key: visit, mounted });
+  render(top, brand(), groups, isGm && [navigation(visitor, route), h(".tl-showing", { role: "status" })]);
   const notice = /** @type {HTMLElement | null} */ (top.querySelector(".tl-showing"));
   const stopNotice = notice && showWhatPlayersSee(notice, visitor, page ? undefined : route.encounter);
   const place = { encounter: route.encounter, warning: reachBanner };
@@ -114,24 +123,20 @@ function openPage(page) {
 
 const brand = () => h("h1", null, h("img", { src: "static/web/icon.svg", alt: "" }), t("Name"));
 
-/** @param {Visitor} visitor @param {Route} route @param {string[]} tables */
-function navigation({ me }, { page, encounter }, tables) {
+/** @param {Visitor} visitor @param {Route} route */
+function navigation({ me }, { page, encounter }) {
   const link = (/** @type {Route} */ to, /** @type {string} */ words) =>
     h("a", { key: words, href: linkTo(to), "aria-current": to.page === page ? "page" : undefined }, t(words));
-  const onchange = (/** @type {any} */ event) =>
-    location.assign(linkTo({ page: "encounters", table: event.target.value }));
-  const options = [...new Set([me.table, ...tables])].map((name) => h("option", { value: name }, name));
   return h(
     "nav",
     null,
     encounter && link({ encounter }, "Web.Fight"),
     link({ page: "encounters" }, "Web.encounters"),
     link({ page: "party", encounter }, "Web.party"),
+    link({ page: "library", encounter }, "Web.library"),
     link({ page: "links", encounter }, "Web.links"),
     link({ page: "foundry", encounter }, "Web.foundry"),
     me.owner && link({ page: "computer", encounter }, "Web.computer"),
-    options.length > 1 &&
-      h("select.tl-input", { "aria-label": t("Web.Table"), value: me.table, onchange }, options),
     h(
       "button.tl-button.tl-quiet",
       { "aria-label": t("Web.Theme"), title: t("Web.Theme"), onclick: switchTheme },
@@ -157,6 +162,9 @@ function signIn(problem) {
       h("p", null, t("Web.SignInHelp")),
       field(t("Web.YourLink"), h("input.tl-input", { name: "pasted", required: true, autocomplete: "off" })),
       h("button.tl-button.tl-primary", { type: "submit" }, t("Web.Enter")),
+      keptGroups()
+        .filter((group) => group.key !== key)
+        .map(({ table, title }) => h("a", { key: table, href: linkTo({ table }) }, title)),
     ),
   );
 }

@@ -1,13 +1,13 @@
 // The form for a new encounter: its name, its game, the way to play it, the party, and perhaps a file.
 
 import { h } from "../ui/core/dom.js";
-import { field, submitting } from "../ui/core/page.js";
+import { field } from "../ui/core/page.js";
 import { t } from "../ui/core/words.js";
 import { GameList } from "../ui/prep/game-list.js";
-import { recruitOf, sameName } from "../ui/prep/party-tab.js";
+import { recruitOf } from "../ui/prep/party-tab.js";
 import { RosterReader } from "../ui/prep/roster-import.js";
 
-/** @import { Character, EncounterDocument, Preset, RosterEntry } from "../ui/net/bridge-api.js" */
+/** @import { Character, EncounterDocument, Preset } from "../ui/net/bridge-api.js" */
 /** @import { EncountersPage } from "./encounters.js" */
 
 export class NewEncounter {
@@ -18,8 +18,6 @@ export class NewEncounter {
   characters = [];
   /** @type {Map<string, boolean>} It holds the ticks that the GM has changed. */
   ticks = new Map();
-  /** @type {Record<string, {combatants: RosterEntry[]}>} */
-  parties = {};
   #games;
 
   /** @param {EncountersPage} page */
@@ -30,8 +28,7 @@ export class NewEncounter {
   }
 
   async load() {
-    const { api } = this.page;
-    [this.characters, this.parties] = await Promise.all([api.characters(), api.library("party")]);
+    this.characters = await this.page.api.characters();
   }
 
   get chosen() {
@@ -72,7 +69,7 @@ export class NewEncounter {
       ...recruitOf(one),
       stats: { ...one.stats, health: one.health },
     }));
-    const onsubmit = submitting((values) => this.page.run(() => this.create(values)));
+    const onsubmit = this.page.submitting((values) => this.create(values));
     return h(
       "form.tl-box",
       { "aria-label": t("Web.New"), onsubmit },
@@ -153,19 +150,13 @@ export class NewEncounter {
         one.name,
       );
     };
-    const saved = Object.entries(this.parties).map(([name, { combatants }]) => {
-      const belongs = (/** @type {Character} */ one) =>
-        combatants.some((member) => sameName(member.name, one.name));
-      const onclick = () => this.set({ ticks: new Map(characters.map((one) => [one.id, belongs(one)])) });
-      return h("button.tl-chip", { key: name, onclick }, t("New.Only", { name }));
-    });
     return (
       characters.length > 0 &&
       h(
         "fieldset",
         { key: "party" },
         h("legend.tl-field-label", null, t("New.Party")),
-        h(".tl-ticks", null, characters.map(tick), saved.length > 1 && saved),
+        h(".tl-ticks", null, characters.map(tick)),
       )
     );
   }

@@ -1,11 +1,13 @@
 // The party page holds the table's characters between fights. Whatever is typed on it is saved at once.
 
 import { h } from "../ui/core/dom.js";
-import { field, Page, submitting } from "../ui/core/page.js";
+import { field, Page } from "../ui/core/page.js";
 import { t } from "../ui/core/words.js";
 import { Invitations } from "../ui/prep/invitations.js";
 import { takeDrops } from "../ui/prep/portraits.js";
-import { CharacterCard } from "./character-card.js";
+import { characterCard } from "./character-card.js";
+import { CreatureCard } from "./creature-card.js";
+import { gameOfGroup } from "./groups.js";
 import { reachBanner } from "./reach.js";
 
 /** @import { Character, EncounterSummary, Game } from "../ui/net/bridge-api.js" */
@@ -20,7 +22,7 @@ export class PartyPage extends Page {
   encounters = [];
   /** @type {Invitations} */
   invitations = new Invitations(this);
-  /** @type {Map<string, CharacterCard>} */
+  /** @type {Map<string, CreatureCard>} */
   cards = new Map();
 
   /** @param {HTMLElement} element @param {Visitor} visitor */
@@ -33,7 +35,7 @@ export class PartyPage extends Page {
 
   /** @override */
   leave() {
-    for (const card of this.cards.values()) card.save();
+    for (const card of this.cards.values()) card.fields.save();
   }
 
   /** @override */
@@ -47,19 +49,19 @@ export class PartyPage extends Page {
     ]);
   }
 
-  /** A character who has not been in a fight yet is shown for the table's latest game. @param {string} [id] */
-  gameOf(id) {
-    const wanted = [id, this.encounters[0]?.ruleset].map((one) => this.games.find((game) => game.id === one));
-    return wanted[0] ?? wanted[1] ?? this.games[0];
+  get game() {
+    return gameOfGroup(this.games, this.me);
   }
 
   /** @override */
   draw() {
     if (!this.characters) return null;
     const card = (/** @type {Character} */ character) => {
-      const kept = this.cards.get(character.id) ?? new CharacterCard(this, character);
-      this.cards.set(character.id, Object.assign(kept, { character }));
-      return kept.draw();
+      const { id } = character;
+      const kept =
+        this.cards.get(id) ?? new CreatureCard(this, (changes) => this.api.updateCharacter(id, changes));
+      this.cards.set(id, Object.assign(kept, { creature: character }));
+      return characterCard(this, kept, character);
     };
     return [
       this.characters.some(({ on_sheet }) => !on_sheet) && reachBanner(this),
@@ -71,12 +73,10 @@ export class PartyPage extends Page {
 
   /** @param {Character[]} characters */
   heading(characters) {
-    const onsubmit = submitting(({ name }, form) =>
-      this.run(async () => {
-        await this.api.createCharacter({ name, game: this.gameOf().id });
-        form.reset();
-      }),
-    );
+    const onsubmit = this.submitting(async ({ name }, form) => {
+      await this.api.createCharacter({ name, game: this.game.id });
+      form.reset();
+    });
     const rest =
       this.asking === "Rest"
         ? this.confirmation(t("Party.SureRest"), "Party.Rest", () => this.api.rest())
@@ -96,7 +96,18 @@ export class PartyPage extends Page {
         field(t("Party.New"), h("input.tl-input", { name: "name", required: true, autocomplete: "off" })),
         h("button.tl-button.tl-primary", { type: "submit" }, t("Recruit.Add")),
       ),
+      this.gameChooser(),
       characters.length > 0 && rest,
     );
+  }
+
+  gameChooser() {
+    const onchange = (/** @type {any} */ { target: { value: game } }) =>
+      this.run(async () => {
+        await this.api.updateGroup(this.me.table, { game });
+        this.me.game = game;
+      });
+    const games = this.games.map(({ id, title }) => h("option", { value: id }, title));
+    return field(t("Web.Game"), h("select.tl-input", { value: this.game.id, onchange }, games));
   }
 }

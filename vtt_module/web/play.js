@@ -5,7 +5,7 @@ import { t } from "../ui/core/words.js";
 import { apiFor } from "../ui/net/bridge-api.js";
 import { connect } from "../ui/net/socket.js";
 import { mount } from "../ui/panel.js";
-import { forgetKey, linkTo } from "./address.js";
+import { forgetKeys, linkTo } from "./address.js";
 import { switchTheme } from "./theme.js";
 import { wakeLock } from "./wake-lock.js";
 
@@ -41,7 +41,7 @@ export function play(element, { link, me }, { encounter, overlay }, words) {
     render(element, h("p.tl-empty", { role: "alert" }, t("Web.Deleted"), " ", back));
   };
   const signOut = () => {
-    forgetKey();
+    forgetKeys();
     location.reload();
   };
   const panel = mount(element, connection, {

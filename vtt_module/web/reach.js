@@ -14,8 +14,7 @@ export function reachBanner(page) {
     await page.api.owner.setNetwork(true);
     page.me = await page.api.me();
     if (!page.me.network) throw { code: "unavailable", message: t("Computer.Offline") };
-    // The links that were just made have the old address.
-    page.invitations.made = [];
+    await page.invitations.readdress();
   };
   const friends = linkTo({ page: "friends", encounter: here().encounter });
   return h(

@@ -10,8 +10,8 @@ import msgspec
 
 from ..catalog import Catalog, from_manifest
 from ..decoding import decode
+from ..engine.creature import Recruit
 from ..engine.errors import Refusal, invalid
-from ..engine.model import Recruit
 from ..engine.presets import find_preset
 from ..engine.ruleset import Ruleset
 from ..engine.text import plural

@@ -1,4 +1,4 @@
-"""Between a combatant and a character: what a fight says of someone, and how their facts get into a fight."""
+"""Between a combatant and a creature: what a fight says of someone, and how their facts get into a fight."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -8,20 +8,21 @@ import msgspec
 from msgspec.structs import replace
 
 from . import limits
-from .actions import roster, timing
-from .character import IDENTITY, Character, Gear, facts_of, only, part_of, with_changes
+from .actions import timing
 from .conditions import condition_of
-from .errors import Refusal
-from .model import Counter, Effect, Facts, Identity, Repeat, Until
+from .creature import IDENTITY, Facts, Gear, Recruit, as_typed, facts_of, only, part_of, with_changes
+from .errors import Refusal, inside
+from .model import Counter, Effect, Identity, Repeat, Until
 from .scene import CLOCK, ROUND, TEMP, Scene
+from .validation import printable
 
-_HEALTH = ("wounds", "stats.max_health")
-_OWN_TURN = ""
-"""Stands for the character in an effect's end, since their id differs from fight to fight."""
+_HEALTH = {"wounds", "stats.max_health"}
+TABLETOPS_OWN = {"owners", "portrait", "hidden"}
+"""A tabletop's users, image paths and invisible tokens mean nothing outside it."""
 
 
-def facts_in_fight(scene: Scene[Any], id: str) -> Facts:
-    """Someone's facts as this fight has them now."""
+def creature_of(scene: Scene[Any], id: str) -> Recruit:
+    """Someone as this fight has them now."""
     one, identity, rules = scene[id], scene.cast[id], scene.rules
     gear = rules.carried_gear(scene, id)
     left_out = {*(item.stat for item in gear), *rules.fleeting_stats}
@@ -30,90 +31,134 @@ def facts_in_fight(scene: Scene[Any], id: str) -> Facts:
     if (health := one.counters.get("health")) is not None:
         stats.setdefault("max_health", health)
         wounds = max(int(stats["max_health"]) - health, 0)
-    pools = (*rules.named_counters, *one.own_counters)
-    never_refilled = {pool.name for pool in pools if pool.refill == "never"}
-    return facts_of(
-        Character(
-            **{name: getattr(identity, name) for name in IDENTITY},
-            stats=stats,
-            gear={item.label.casefold(): replace(item, stat="") for item in gear},
-            pools={counter.name: counter for counter in one.own_counters},
-            wounds=wounds,
-            conditions={
-                effect.id: _carried_effect(scene, effect, None)
-                for effect in scene.state.effects
-                if effect.target == id and effect.lasting and effect.label.isprintable()
-            },
-            counters={k: v for k, v in one.counters.items() if k in (TEMP, *rules.lasting_counters)},
-            spent={name: amount for name, amount in one.spent.items() if amount and name in never_refilled},
-        )
+    never_refilled = {
+        pool.name for pool in (*rules.named_counters, *one.own_counters) if pool.refill == "never"
+    }
+    about: dict[str, Any] = {name: getattr(identity, name) for name in IDENTITY}
+    about["owners"] = list(identity.owners)
+    return Recruit(
+        **about,
+        id=id,
+        side=one.side,
+        stats=stats,
+        gear={item.label.casefold(): replace(item, stat="") for item in gear},
+        pools={counter.name: counter for counter in one.own_counters},
+        wounds=wounds,
+        conditions={key: _effect_to_keep(scene, key, effect) for key, effect in _lasting(scene, id).items()},
+        counters={name: n for name, n in one.counters.items() if name in (TEMP, *rules.lasting_counters)},
+        spent={name: amount for name, amount in one.spent.items() if amount and name in never_refilled},
     )
 
 
-def _carried_effect(scene: Scene[Any], effect: Effect, target: str | None) -> Effect:
-    """An effect for a character or, with a `target`, for this fight. Each has a clock and ids of its own."""
-    seconds = scene.state.seconds if target else -scene.state.seconds
+def facts_in_fight(scene: Scene[Any], id: str) -> Facts:
+    return facts_of(creature_of(scene, id))
 
-    def moved(until: Until) -> Until:
-        count = until.count + seconds if until.on == CLOCK else until.count
-        whose = None if until.of is None else (target or _OWN_TURN)
-        return replace(until, of=whose, count=count)
 
+def describe(scene: Scene[Any], id: str) -> Recruit:
+    """Someone as a document or a template gives them: whole, at full health, and with nothing spent."""
+    now = creature_of(scene, id)
+    fleeting = {name: value for name, value in scene[id].stats.items() if name in scene.rules.fleeting_stats}
+    endless = {key: effect for key, effect in now.conditions.items() if effect.until is None}
+    counters = {name: value for name, value in now.counters.items() if name != TEMP}
+    fresh = replace(
+        now, stats=now.stats | fleeting, wounds=0, conditions=endless, counters=counters, spent={}
+    )
+    return as_typed(replace(fresh, wave=scene[id].wave))
+
+
+def _lasting(scene: Scene[Any], id: str) -> dict[str, Effect]:
+    """Their effects that outlast the fight, by a key that stays the same from fight to fight."""
+    theirs = (effect for effect in scene.state.effects if effect.target == id and effect.lasting)
+    # A label with marks names others in this fight, and means nothing outside it.
+    return {one.id.removeprefix(f"{id}/"): one for one in theirs if one.label == printable(one.label)}
+
+
+def _effect_to_keep(scene: Scene[Any], key: str, effect: Effect) -> Effect:
+    """A creature keeps only how much is left, since each fight has a clock and ids of its own."""
     until, repeat = effect.until, effect.repeat
+    if until and until.on == CLOCK:
+        until = Until(CLOCK, count=until.count - scene.state.seconds)
+    elif until:
+        until = Until(ROUND, count=until.count)
     if repeat and repeat.next.on in (ROUND, CLOCK):
-        # A character keeps only the number of periods, since each game counts them in its own way.
-        if target:
-            repeat = replace(timing.repeating(scene, repeat.every), times=repeat.times)
-        else:
-            repeat = Repeat(Until(ROUND), timing.periods_of(scene, repeat), times=repeat.times)
+        repeat = Repeat(Until(ROUND), timing.periods_of(scene, repeat), repeat.times)
     elif repeat:
-        repeat = replace(repeat, next=moved(repeat.next))
-    return replace(effect, target=target, source=None, until=until and moved(until), repeat=repeat)
+        repeat = Repeat(Until(repeat.next.on), repeat.every, repeat.times)
+    return replace(effect, id=key, target=None, source=None, until=until, repeat=repeat)
+
+
+def _effect_to_play(scene: Scene[Any], id: str, key: str, effect: Effect) -> Effect:
+    until, repeat = effect.until, effect.repeat
+    if until and until.on == CLOCK:
+        until = Until(CLOCK, count=until.count + scene.state.seconds)
+    elif until:
+        until = scene.rules.after(scene, until.count)
+    if repeat and repeat.next.on == ROUND:
+        repeat = replace(timing.repeating(scene, repeat.every), times=repeat.times)
+    elif repeat:
+        repeat = replace(repeat, next=Until(repeat.next.on, id))
+    return replace(effect, id=f"{id}/{key}", target=id, until=until, repeat=repeat, lasting=True)
 
 
 def held_by_tabletop(identity: Identity, facts: Mapping[str, Any]) -> set[str]:
-    """Those facts that someone's token and sheet hold, and a character must therefore leave alone."""
+    """Those of these facts, and any others, that someone's token and sheet hold."""
     if (token := identity.token) is None:
         return set()
-    held = {"name", "owners", "portrait", *(f"stats.{name}" for name in token.stats)}
+    held = {"name", *TABLETOPS_OWN, *(f"stats.{name}" for name in token.stats)}
+    if token.alias:
+        held.add("alias")
     if "health" in token.stats:
-        held = (held - {"stats.health"}) | set(_HEALTH)
+        held = (held - {"stats.health"}) | _HEALTH
     if token.temp is not None:
         held.add(f"counters.{TEMP}")
     if token.conditions is not None:
-        effects = {key: msgspec.convert(one, Effect) for key, one in only(facts, ("conditions",)).items()}
-        held |= {key for key, effect in effects.items() if condition_of(effect)}
+        effects = {key: one for key, one in only(facts, ("conditions",)).items() if one}
+        held |= {key for key, effect in effects.items() if condition_of(msgspec.convert(effect, Effect))}
     return held
+
+
+def equip(scene: Scene[Any], id: str, recruit: Recruit) -> None:
+    """Gives a newcomer all that their entry has besides an identity and stats."""
+    if recruit.gear or recruit.pools or recruit.conditions or recruit.counters or recruit.spent:
+        for key, value in facts_of(recruit).items():
+            part, _, name = key.partition(".")
+            if part in _GIVERS and part != "stats":
+                with inside(part, name):
+                    _GIVERS[part](scene, id, name, value)
 
 
 def give(scene: Scene[Any], id: str, changed: Mapping[str, Any]) -> None:
     """Makes a combatant agree with these facts, as far as the game has a use for them."""
-    wanted = with_changes(with_changes(Character(""), facts_in_fight(scene, id)), changed)
+    one, stats = scene[id], dict(scene[id].stats)
+    wanted = with_changes(creature_of(scene, id), changed)
     if any(part_of(key) in IDENTITY for key in changed):
-        roster.change_identity(scene, id, **{name: getattr(wanted, name) for name in IDENTITY})
+        identity = {name: getattr(wanted, name) for name in IDENTITY}
+        scene.change_identity(id, **identity | {"owners": tuple(wanted.owners)})
     for key, value in changed.items():
         part, _, name = key.partition(".")
         if part in _GIVERS:
-            # What another game wrote may not suit this one. It stays with the character all the same.
+            # What another game wrote may not suit this one. It stays with the creature all the same.
             with suppress(Refusal):
                 _GIVERS[part](scene, id, name, value)
-    if not changed.keys().isdisjoint(_HEALTH):
-        _give_health(scene, id, wanted)
-
-
-def _give_health(scene: Scene[Any], id: str, wanted: Character) -> None:
-    one, before = scene[id], scene[id].counters.get("health")
-    roster.set_stat(one, "health", wanted.health)
-    one.max_follows = False
-    if wanted.stats.get("max_health"):
-        scene.follow_health(id, before)
+    if one.seated and one.stats != stats:
+        scene.rules.stats_changed(scene, id, stats)
+    if not _HEALTH.isdisjoint(changed):
+        before = one.counters.get("health")
+        one.set_stat("health", wanted.health)
+        one.max_follows = False
+        if wanted.stats.get("max_health"):
+            scene.follow_health(id, before)
 
 
 def _give_stat(scene: Scene[Any], id: str, name: str, value: Any) -> None:
-    if name in scene.rules.fleeting_stats:
+    one, rules = scene[id], scene.rules
+    if name in rules.fleeting_stats:
         return
-    if value is None or name in scene[id].stats or len(scene[id].stats) < limits.STATS:
-        roster.set_stat(scene[id], name, None if value is None else scene.rules.read_stat(name, value))
+    if value is None:
+        if not (one.seated and name in rules.needs(scene, id)):
+            one.set_stat(name, None)
+    elif name in one.stats or len(one.stats) < limits.STATS:
+        one.set_stat(name, rules.read_stat(name, value))
 
 
 def _give_gear(scene: Scene[Any], id: str, name: str, value: Any) -> None:
@@ -121,16 +166,16 @@ def _give_gear(scene: Scene[Any], id: str, name: str, value: Any) -> None:
 
 
 def _give_pool(scene: Scene[Any], id: str, name: str, value: Any) -> None:
-    pools = [one for one in scene[id].own_counters if one.name != name]
+    pools = {one.name: one for one in scene[id].own_counters}
+    _put(pools, name, value and msgspec.convert(value, Counter))
+    scene[id].own_counters = tuple(pools.values())
+
+
+def _give_condition(scene: Scene[Any], id: str, key: str, value: Any) -> None:
+    if had := _lasting(scene, id).get(key):
+        scene.remove_effects([had])
     if value:
-        pools.append(msgspec.convert(value, Counter))
-    scene[id].own_counters = tuple(pools)
-
-
-def _give_condition(scene: Scene[Any], id: str, name: str, value: Any) -> None:
-    scene.remove_effects(one for one in scene.state.effects if one.id == name)
-    if value and len(scene.state.effects) < limits.EFFECTS:
-        scene.state.effects.append(_carried_effect(scene, msgspec.convert(value, Effect), id))
+        scene.keep_effect(_effect_to_play(scene, id, key, msgspec.convert(value, Effect)))
 
 
 def _give_counter(scene: Scene[Any], id: str, name: str, value: Any) -> None:
@@ -142,10 +187,11 @@ def _give_spent(scene: Scene[Any], id: str, name: str, value: Any) -> None:
     _put(scene[id].spent, name, value)
 
 
-def _put(numbers: dict[str, int], name: str, value: int | None) -> None:
-    numbers.pop(name, None)
-    if value is not None:
-        numbers[name] = value
+def _put(entries: dict[str, Any], name: str, value: Any) -> None:
+    if value is None:
+        entries.pop(name, None)
+    else:
+        entries[name] = value
 
 
 _GIVERS = {

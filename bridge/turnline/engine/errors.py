@@ -25,6 +25,7 @@ class Refusal(Exception):
 
     `field` leads to the value that is at fault, and `message` is the reason with that path in front of it.
     `confirm` holds arguments that would get the same command accepted, so a panel can ask "are you sure?".
+    `namesakes` describes the PCs about whom the GM has to choose first.
     """
 
     def __init__(
@@ -35,7 +36,9 @@ class Refusal(Exception):
         code: Code = "refused",
         confirm: dict[str, Any] | None = None,
         field: Iterable[str | int] = (),
+        namesakes: list[Any] | None = None,
     ) -> None:
+        self.namesakes = namesakes
         self.rule = rule
         self.code = code
         self.confirm = confirm
@@ -52,6 +55,7 @@ class Refusal(Exception):
             "message": self.message,
             "rule": self.rule,
             "confirm": self.confirm,
+            "namesakes": self.namesakes,
         }
         if self.field:
             parts |= {"field": list(self.field), "reason": self.reason}

@@ -1,6 +1,6 @@
-"""Changes made by hand on a tabletop. No write to a token ever reverses one.
+"""Changes from outside a fight: by hand on a tabletop, or to a character. No undo ever reverses one.
 
-An edit is kept with the token's identity, outside undo, whether or not its combatant is on the track. It is
+An edit is kept with someone's identity, outside undo, whether or not its combatant is on the track. It is
 laid over every state from before it, so undo, redo, rewind and reroll all find it in place.
 """
 
@@ -12,7 +12,9 @@ from itertools import count
 from typing import Any
 
 from .actions import roster
+from .carrying import facts_in_fight, give, held_by_tabletop
 from .conditions import condition_of
+from .creature import BUILD, CONDITION, changes, only, without
 from .dice import Chance, Cup
 from .errors import Refusal
 from .fields import Scalar
@@ -24,6 +26,8 @@ from .text import secret, who
 
 SHIFT, DEFEATED, HEALTH, _STAT = "shift", "defeated", "stats.health", "stats."
 CONDITIONS, _CONDITION = "conditions", "condition."
+CHARACTER = "character"
+"""This edit holds a character's whole build and condition. With a dot and a key, it holds one fact."""
 
 
 def find(scene: Scene[Any], one: Combatant | None, old: Token, new: Token) -> Iterator[tuple[str, Any]]:
@@ -121,7 +125,7 @@ def apply(scene: Scene[Any], id: str, name: str, value: Any) -> bool:
     if roster.stats_of(one).get(stat) == value or not usable(scene, {stat: value}):
         return False
     old = dict(one.stats)
-    roster.set_stat(one, stat, value)
+    one.set_stat(stat, value)
     if one.seated and one.stats != old:
         scene.rules.stats_changed(scene, id, old)
     return True
@@ -168,7 +172,7 @@ def lay_over(snapshot: Snapshot, step: int) -> tuple[Snapshot, list[Line]]:
     the same each time: no die is rolled, and a roll that is due is asked for.
     """
     edits = [
-        (id, name, edit.value)
+        (id, name, edit)
         for id, identity in snapshot.cast.items()
         for name, edit in identity.edits.items()
         if edit.rev > step and id in snapshot.state.combatants
@@ -176,17 +180,36 @@ def lay_over(snapshot: Snapshot, step: int) -> tuple[Snapshot, list[Line]]:
     if not edits:
         return snapshot, []
     scene = snapshot.working_copy(Cup(Chance(None, _keys(snapshot.stored).__next__), {}), GM)
+    for id in dict.fromkeys(id for id, name, _ in edits if name.startswith(CHARACTER)):
+        _lay_character_over(scene, id, step)
     # Defeat comes last, because it stands whatever the health.
-    for id, name, value in sorted(edits, key=lambda edit: edit[1] == DEFEATED):
-        if apply(scene, id, name, value):
+    for id, name, edit in sorted(edits, key=lambda edit: edit[1] == DEFEATED):
+        if not name.startswith(CHARACTER) and apply(scene, id, name, edit.value):
             kept = f"{who(id)}’s {word_for(name)} stays as it was set by hand on the tabletop."
             scene.say(secret(kept, of=id), "undo")
             if name == HEALTH:
                 follow_health(scene, snapshot.state.combatants[id])
-    if not scene.lines:
+    if scene.state == snapshot.state:
         return snapshot, []
     conclude(replace(snapshot, rev=step), scene, [])
     return Snapshot.of(scene, snapshot.rev, snapshot.cast), scene.lines
+
+
+def _lay_character_over(scene: Scene[Any], id: str, step: int) -> None:
+    identity, before = scene.cast[id], facts_in_fight(scene, id)
+    wanted = only(before, BUILD + CONDITION)
+    for name, edit in sorted(identity.edits.items(), key=lambda pair: pair[1].rev):
+        if edit.rev > step and name == CHARACTER:
+            wanted = dict(edit.value)
+        elif edit.rev > step and name.startswith(CHARACTER):
+            wanted[name.partition(".")[2]] = edit.value
+    changed = changes(only(before, BUILD + CONDITION), wanted)
+    with _without_asking(scene[id]):
+        give(scene, id, without(changed, held_by_tabletop(identity, changed | before)))
+    if scene.state.status != "setup" and facts_in_fight(scene, id) != before:
+        scene.say(
+            secret(f"What was changed of {who(id)}’s character outside this fight stands.", of=id), "undo"
+        )
 
 
 def _keys(seed: bytes) -> Iterator[str]:

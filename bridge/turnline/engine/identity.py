@@ -13,7 +13,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from .model import Cast, Combatant, Identity, Recruit, State
+from .creature import Recruit
+from .model import Cast, Combatant, Identity, State
 
 
 def is_hidden(identity: Identity, combatant: Combatant | None) -> bool:
@@ -33,15 +34,18 @@ def out_of_sight(identity: Identity) -> bool:
 def identity_of(recruit: Recruit, earlier: Identity | None) -> Identity:
     """Who a recruit is. `earlier` is whoever last had their id."""
     facts = (recruit.name, recruit.alias, recruit.portrait, recruit.notes, tuple(recruit.owners))
-    new = Identity(*facts, recruit.hidden, position=recruit.position, character=recruit.character)
+    new = Identity(
+        *facts, recruit.hidden, position=recruit.position, dice=recruit.dice, orders=recruit.orders
+    )
+    new = replace(new, character=recruit.character)
     if earlier is None:
         return new
     if earlier.name != recruit.name and earlier.token is None:
         return _pass_id_on(earlier, replace(new, holder=len(earlier.former) + 1))
-    parts = ("alias", "portrait", "notes", "owners", "position", "character")
-    given = {name: getattr(new, name) for name in parts}
+    parts = ("alias", "portrait", "notes", "owners", "position", "orders")
+    given = {name: getattr(new, name) for name in parts if getattr(new, name)}
     hidden = recruit.hidden or earlier.hidden or (out_of_sight(earlier) and not recruit.wave)
-    return replace(earlier, name=new.name, hidden=hidden, **{k: v for k, v in given.items() if v})
+    return replace(earlier, name=new.name, hidden=hidden, character=new.character, **given)
 
 
 def _pass_id_on(earlier: Identity, later: Identity) -> Identity:

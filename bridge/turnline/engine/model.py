@@ -17,8 +17,8 @@ Game = TypeVar("Game")
 Side = Literal["pc", "npc"]
 Status = Literal["setup", "running", "ended"]
 Role = Literal["gm", "player", "screen"]
-Facts = dict[str, Any]
-"""A character, flattened into plain JSON values: see `character.py`."""
+Namesakes = dict[str, Literal["keep", "update", "guest"]]
+"""The GM's choice for each PC, by name, who differs from the table's character of that name."""
 
 PRONE = "prone"
 """This is the one kind of effect that tabletops know too."""
@@ -54,24 +54,6 @@ class Position(Struct, frozen=True, omit_defaults=True):
         return Position(round(self.x + dx, 3), round(self.y + dy, 3), self.size, self.map)
 
 
-class Recruit(Struct, omit_defaults=True):
-    """A combatant as a document describes them."""
-
-    name: str
-    id: str = ""
-    side: Side = "npc"
-    owners: list[str] = []
-    hidden: bool = False
-    alias: str = ""
-    portrait: str = ""
-    notes: str = ""
-    wave: str = ""
-    position: Position | None = None
-    stats: dict[str, Scalar] = {}
-    character: str = ""
-    """The id of the table's character that they are."""
-
-
 class Token(Struct, frozen=True, omit_defaults=True):
     """What a tabletop last said about one of its tokens."""
 
@@ -97,7 +79,7 @@ class Token(Struct, frozen=True, omit_defaults=True):
 
 
 class Edit(Struct, frozen=True):
-    """A change made by hand on the tabletop. It outlasts the undoing of steps before `rev`."""
+    """A change from outside the fight. It outlasts the undoing of steps before `rev`."""
 
     rev: int
     value: Any
@@ -127,8 +109,6 @@ class Identity(Struct, frozen=True, omit_defaults=True):
     """The rev at which they last took over the id. It is None until that step has its rev."""
     former: tuple["Identity", ...] = ()
     character: str = ""
-    taken: Facts = {}
-    """Their character as the fight took it."""
 
 
 Cast = dict[str, Identity]
@@ -165,6 +145,16 @@ class Combatant(Struct, omit_defaults=True):
     """How much of each named counter is gone."""
     max_follows: bool = False
     """Whether their maximum health was only inferred, so that correcting their health corrects it too."""
+
+    def set_stat(self, name: str, value: Scalar | None) -> None:
+        """Health is entered like a stat and kept as a counter, under a maximum that starts out the same."""
+        if value is None:
+            (self.counters if name == "health" else self.stats).pop(name, None)
+        elif name == "health":
+            self.counters[name] = int(value)
+            self.stats["max_health"] = max(int(value), int(self.stats.get("max_health", 0)))
+        else:
+            self.stats[name] = value
 
     def refill(self, when: str, of_the_game: Iterable[Counter]) -> None:
         if not self.spent:
@@ -230,7 +220,7 @@ class Effect(Struct, omit_defaults=True):
     icon: str = ""
     """One symbol for its card, in place of its condition's."""
     lasting: bool = False
-    """Whether it outlasts the fight, and goes with a character into the next."""
+    """Whether it outlasts the fight, and goes with its creature into the next."""
     repeat: Repeat | None = None
     impact: Impact | None = None
 
@@ -323,8 +313,6 @@ class State(Struct, Generic[Game], omit_defaults=True):
     underway: Underway | None = None
     removed: list[str] = []
     """Those who were removed, whose numbers are not given out again."""
-    taken: dict[str, Facts] = {}
-    """Before the start: what each combatant was last given of their character."""
 
 
 LineKind = Literal["play", "roll", "override", "event", "fall", "recap", "undo", "outcome"]
@@ -367,3 +355,4 @@ class Command(Struct, omit_defaults=True):
     force: bool = False
     id: str | None = None
     rev: int | None = None
+    namesakes: Namesakes = {}

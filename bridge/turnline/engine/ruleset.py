@@ -8,7 +8,7 @@ from typing import Any, Generic
 import msgspec
 
 from .action import Action
-from .character import Gear
+from .creature import Gear
 from .dice import Dice
 from .errors import Refusal
 from .fields import Choice, Field, Scalar
@@ -82,6 +82,8 @@ class Ruleset(ABC, Generic[Game]):
     """The keys of a combatant's `counters` that a character keeps until they rest."""
     fleeting_stats: tuple[str, ...] = ()
     """The stats that hold for one fight only, such as a typed roll. No character keeps or gives them."""
+    gear_forms: Sequence[Offer] = ()
+    """An offer of `add_gear` for each kind of weapon or spell. `make_gear` gets what is filled in."""
     game_group: str = ""
     """The heading that it stands under in the list of games."""
     sheet_paths: Mapping[str, Mapping[str, str]] = {}
@@ -199,11 +201,15 @@ class Ruleset(ABC, Generic[Game]):
         return None
 
     def carried_gear(self, scene: Scene[Game], id: str) -> Sequence[Gear]:
-        """The weapons, spells and the like that go with a PC from one fight to the next."""
+        """The weapons, spells and the like that are someone's own, and go wherever they go."""
         return ()
 
     def give_gear(self, scene: Scene[Game], id: str, name: str, item: Gear | None) -> None:
-        """Gives a PC an item, or None, in place of the one whose label casefolds to `name`."""
+        """Gives someone an item, or None, in place of the one whose label casefolds to `name`."""
+
+    def make_gear(self, args: Mapping[str, Any]) -> Gear:
+        """The item that one of `gear_forms` describes."""
+        return Gear(args["label"], data=dict(args))
 
     def join_all(self, scene: Scene[Game], ids: list[str]) -> None:
         """Gives places to those who arrive together. Override it if `join` has to look at everyone."""

@@ -49,6 +49,11 @@ class Snapshot:
         sides = {id: one.side for id, one in self.state.combatants.items()}
         return Knowledge(self.cast, sides, self.rules.common_option(self.state, "open_numbers"))
 
+    @cached_property
+    def characters(self) -> dict[str, str]:
+        """The id of the character of each combatant who is one."""
+        return {id: character for id in self.state.combatants if (character := self.cast[id].character)}
+
     def working_copy(self, cup: Cup, sender: Viewer) -> Scene[Any]:
         state = self.rules.decoder.decode(self.stored)
         return Scene(self.rules, state, self.cast, self.catalog, cup, sender)

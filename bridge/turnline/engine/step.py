@@ -30,11 +30,12 @@ import msgspec
 
 from . import actions, grouping, impacts, limits
 from .actions import prompts, roster
+from .creature import Recruit
 from .dice import Chance, Cup, Roll
 from .errors import Refusal, Restless, invalid
 from .identity import record_changes
 from .legality import Since, check_command
-from .model import GM, Command, Held, Line, Move, Recruit, State, Underway, Viewer
+from .model import GM, Command, Held, Line, Move, State, Underway, Viewer
 from .offers import Offer
 from .ruleset import Ruleset
 from .scene import EVERYONE, Needed, Scene
@@ -55,6 +56,7 @@ class StepResult:
     rolled: bool
     binding: bool
     """Whether a rule says that a player may not take the step back."""
+    arrivals: dict[str, Recruit]
 
 
 def create(
@@ -63,11 +65,12 @@ def create(
     recruits: list[Recruit],
     catalog: Mapping[str, Ruleset[Any]],
     chance: Chance,
-) -> Snapshot:
+) -> StepResult:
     state: State[Any] = State(rules.id, rules.version, options=actions.flow.read_options(rules, options))
     scene = Scene(rules, state, {}, catalog, Cup(chance, {}))
     roster.enlist_all(scene, recruits)
-    return Snapshot(rules, state, record_changes(scene.cast, state, 0), 0, catalog)
+    first = Snapshot(rules, state, record_changes(scene.cast, state, 0), 0, catalog)
+    return StepResult(first, True, [], "", [], [], False, False, scene.arrivals)
 
 
 def step(
@@ -145,7 +148,8 @@ def conclude(
     rolled = bool(scene.cup.drawn)
     after = Snapshot.of(scene, rev, cast)
     changed = after.state != before.state
-    return StepResult(after, changed, scene.lines, label, acted, scene.ended, rolled, scene.binding)
+    arrivals = {id: one for id, one in scene.arrivals.items() if id in scene}
+    return StepResult(after, changed, scene.lines, label, acted, scene.ended, rolled, scene.binding, arrivals)
 
 
 def _run(scene: Scene[Any], move: Move) -> bool:

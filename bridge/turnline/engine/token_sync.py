@@ -12,11 +12,12 @@ from msgspec.structs import replace
 
 from . import hand_edits
 from .actions import roster
+from .carrying import held_by_tabletop
+from .creature import Creature, Recruit, as_typed, facts_of, with_changes, without
 from .dice import Chance, Cup
-from .fields import Scalar
 from .hand_edits import DEFEATED, HEALTH, SHIFT
 from .identity import out_of_sight
-from .model import GM, PRONE, Combatant, Edit, Identity, Move, Recruit, Token
+from .model import GM, PRONE, Combatant, Edit, Identity, Move, Token
 from .naming import tell_apart
 from .scene import TEMP, Scene
 from .snapshot import Snapshot
@@ -24,8 +25,8 @@ from .step import StepResult, conclude
 from .text import secret, who
 from .views.model import Write
 
-Sheets = Mapping[str, Mapping[str, Scalar]]
-"""The stats that were typed in for each character sheet."""
+Sheets = Mapping[str, Creature]
+"""What is remembered of the actor behind each character sheet."""
 
 _IDENTITY = ("name", "alias", "portrait", "owners", "hidden")
 
@@ -84,9 +85,7 @@ def _enlist(scene: Scene[Any], tokens: dict[str, Token], sheets: Sheets, before:
     """Puts new and returning tokens on the track, under these ids."""
     recruits, cast = [], {}
     for id, token in tokens.items():
-        stats = hand_edits.usable(scene, sheets.get(token.sheet, {})) | hand_edits.usable(scene, token.stats)
-        facts = (token.side, list(token.owners), token.hidden, token.alias, token.portrait)
-        recruits.append(Recruit(token.name, id, *facts, position=token.position, stats=stats))
+        recruits.append(_recruit(scene, id, token, sheets.get(token.sheet)))
         if id in before.cast:
             cast[id] = _returning(before.cast[id], scene.cast[id], token, rev)
     roster.enlist_all(scene, recruits)
@@ -96,6 +95,19 @@ def _enlist(scene: Scene[Any], tokens: dict[str, Token], sheets: Sheets, before:
         hand_edits.copy_statuses(scene, id, token)
     scene.cast = scene.cast | cast
     roster.announce(scene, list(tokens))
+
+
+def _recruit(scene: Scene[Any], id: str, token: Token, remembered: Creature | None) -> Recruit:
+    """A token's own values, and what is remembered of its actor where the sheet holds nothing."""
+    recruit = Recruit(token.name, token.alias, token.hidden, list(token.owners), token.portrait)
+    if remembered:
+        facts = facts_of(remembered)
+        held = held_by_tabletop(Identity("", token=token), facts)
+        if "health" not in token.stats:
+            held.discard("stats.max_health")
+        recruit = as_typed(with_changes(recruit, without(facts, held)))
+    stats = hand_edits.usable(scene, recruit.stats) | hand_edits.usable(scene, token.stats)
+    return replace(recruit, id=id, side=token.side, position=token.position, stats=stats)
 
 
 def _returning(left: Identity, now: Identity, token: Token, rev: int) -> Identity:
@@ -124,7 +136,7 @@ def _follow(scene: Scene[Any], was: Combatant, old: Token, new: Token, rev: int)
             scene.say(f"The GM revives {who(id)}.", "override")
     down = one.out or one.falling
     if down != (was.out or was.falling):
-        roster.change_identity(scene, id, edits=edits | {DEFEATED: Edit(rev, down)})
+        scene.change_identity(id, edits=edits | {DEFEATED: Edit(rev, down)})
         scene.label = f"{'dropping' if down else 'reviving'} {who(id)}"
 
 

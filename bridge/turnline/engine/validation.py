@@ -7,12 +7,14 @@ from functools import lru_cache
 from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, post_load, validate
+from msgspec.structs import replace
 
 from . import limits
+from .creature import Gear, Recruit
 from .dice import Dice
 from .errors import Refusal, invalid
 from .fields import Field, Kind, Scalar
-from .model import Position, Recruit
+from .model import Counter, Effect, Impact, Position, Repeat, Until
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 _CONTROL_BUT_LINES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
@@ -113,7 +115,7 @@ def is_image_address(address: str) -> bool:
     return scheme is None or scheme[1].lower() in ("http", "https")
 
 
-def _image(**more: Any) -> Text:
+def image(**more: Any) -> Text:
     def check(address: str) -> None:
         if not is_image_address(address):
             raise ValidationError("Must be an http or https address, or a path.")
@@ -139,6 +141,77 @@ class PositionSchema(Schema):
         return Position(**data)
 
 
+def named(inner: fields.Field[Any], most: int = limits.STATS) -> fields.Dict:
+    return fields.Dict(
+        Text(2 * limits.NAME), inner, validate=validate.Length(max=most, error="At most {max}.")
+    )
+
+
+class _Record(fields.Nested):
+    """An object of these fields, which is read into a struct."""
+
+    def __init__(self, struct: type[Any], required: bool = False, **members: fields.Field[Any]) -> None:
+        super().__init__(Schema.from_dict(dict(members)), required=required)
+        self.struct = struct
+
+    def _deserialize(self, value: Any, attr: Any, data: Any, *_: Any, **kwargs: Any) -> Any:
+        return self.struct(**super()._deserialize(value, attr, data, **kwargs))
+
+
+class _Amount(fields.Field[int | Dice]):
+    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> Any:
+        return (_DICE if isinstance(value, dict) else whole()).deserialize(value)
+
+
+def _until(*signals: str, required: bool = False) -> _Record:
+    return _Record(Until, required, on=OneOf(*signals, required=True), count=whole(1, limits.SECONDS))
+
+
+_DICE = _Record(
+    Dice,
+    count=whole(1, limits.DICE, required=True),
+    sides=whole(1, limits.SIDES, required=True),
+    plus=whole(-limits.NUMBER),
+)
+_GEAR = _Record(
+    Gear,
+    label=Text(required=True),
+    detail=Text(empty=True),
+    data=fields.Dict(validate=lambda data: _check_data(data)),
+)
+_POOL = _Record(
+    Counter,
+    name=Text(required=True),
+    label=Text(required=True),
+    max=whole(1, 1000),
+    refill=OneOf("turn", "round", "never"),
+)
+_EFFECT = _Record(
+    Effect,
+    id=Text(empty=True, load_default=""),
+    label=Text(limits.TEXT, required=True),
+    until=_until("round", "clock"),
+    kind=Text(empty=True),
+    changes=named(whole(-limits.NUMBER)),
+    data=named(StatValue()),
+    secret=Flag(),
+    condition=Text(empty=True),
+    icon=Text(8, empty=True),
+    lasting=Flag(),
+    repeat=_Record(
+        Repeat, next=_until("turn_start", "turn_end", "round", required=True), every=whole(1), times=whole(1)
+    ),
+    impact=_Record(
+        Impact,
+        amount=_Amount(),
+        heals=Flag(),
+        check=Text(empty=True),
+        difficulty=whole(-limits.NUMBER),
+        passing=OneOf("avoids", "halves", "ends"),
+    ),
+)
+
+
 class CombatantSchema(Schema):
     id = Text(64)
     name = Text(required=True)
@@ -146,16 +219,29 @@ class CombatantSchema(Schema):
     owners = several(Text())
     hidden = Flag()
     alias = Text(empty=True)
-    portrait = _image()
+    portrait = image()
     notes = Text(limits.NOTE, empty=True, lines=True)
     wave = Text(empty=True)
     position = fields.Nested(PositionSchema, allow_none=True)
     stats = stat_values()
     character = Text(64, empty=True)
+    guest = Flag()
+    dice = OneOf("digital", "real", "tabletop")
+    orders = named(OneOf("always", "never"))
+    gear = named(_GEAR, limits.GEAR)
+    pools = named(_POOL, limits.COUNTERS)
+    conditions = named(_EFFECT)
+    counters = named(whole())
+    spent = named(whole())
 
     @post_load
     def build(self, data: dict[str, Any], **_: Any) -> Recruit:
         stats = {name: value for name, value in data.pop("stats", {}).items() if value is not None}
+        # The keys follow from the entries, so that a file cannot make the two disagree.
+        data["gear"] = {one.label.casefold(): one for one in data.get("gear", {}).values()}
+        data["pools"] = {one.name: one for one in data.get("pools", {}).values()}
+        effects = data.get("conditions", {}).items()
+        data["conditions"] = {key: replace(one, id=key, lasting=True) for key, one in effects}
         return Recruit(stats=stats, **data)
 
 
@@ -168,7 +254,7 @@ def _reader(kind: Kind, low: int | None, high: int | None, choices: tuple[str, .
         "numbers": lambda: several(whole(), limits.DICE),
         "text": lambda: Text(high or limits.TEXT, empty=empty),
         "note": lambda: Text(limits.NOTE, empty=empty, lines=True),
-        "image": _image,
+        "image": image,
         "names": lambda: several(Text()),
         "flag": Flag,
         "choice": lambda: OneOf(*choices),

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from random import Random
 from typing import Any
 
@@ -11,10 +11,12 @@ from msgspec.structs import replace
 from ..catalog import Catalog
 from ..engine import limits, step
 from ..engine.actions import roster
+from ..engine.creature import Recruit, facts_of
 from ..engine.dice import Chance, Cup
 from ..engine.errors import Refusal
-from ..engine.model import Recruit
+from ..engine.namesakes import compare
 from ..engine.presets import starting_options
+from ..engine.ruleset import Ruleset
 from ..engine.scene import Scene
 from ..engine.snapshot import Snapshot
 from ..engine.validation import load, printable
@@ -56,9 +58,10 @@ def assemble(preview: Preview, draft: Draft, context: Context) -> None:
         preview.doubts.append(Doubt(text, blocks=True, code="too_large"))
     if any(doubt.blocks for doubt in preview.doubts):
         return
-    party = _with_missing_stats(context.party, already_here, draft)
     try:
+        party = _party(context, already_here, draft)
         preview.document = _document(preview, draft, origins, party, context)
+        _meet_characters(preview, preview.document, context, draft.rules)
     except Refusal as refusal:
         preview.doubts.append(draft.doubt_for(refusal))
 
@@ -78,14 +81,36 @@ def _pc_names(context: Context) -> set[str]:
     return {name.casefold() for name in names}
 
 
-def _with_missing_stats(party: Sequence[Recruit], namesakes: list[Candidate], draft: Draft) -> list[Recruit]:
-    """The party as it is saved. The file gives only the stats that a member lacks."""
-    if not party:
+def _party(context: Context, rows: list[Candidate], draft: Draft) -> list[Recruit]:
+    """A row takes the place of a character from whom it differs. Anyone else has their gaps filled."""
+    if not context.party:
         return []
-    rows = [one.make_copy(0, Random(0), roll=False) for one in namesakes]
-    in_file = load(DOCUMENT, {"ruleset": draft.rules.id, "combatants": rows}).combatants
-    stats = {one.name.casefold(): one.stats for one in in_file}
-    return [replace(one, stats=stats.get(one.name.casefold(), {}) | one.stats) for one in party]
+    copies = [one.make_copy(0, Random(0), roll=False) for one in rows]
+    read = load(DOCUMENT, {"ruleset": draft.rules.id, "combatants": copies}).combatants
+    in_file = {one.name.casefold(): one for one in read}
+    characters = {one.id: one for one in context.characters or ()}
+    party = []
+    for member in context.party:
+        row, character = in_file.get(member.name.casefold()), characters.get(member.character)
+        if row and character and compare(character, facts_of(row), draft.rules):
+            party.append(replace(row, side="pc"))
+        else:
+            party.append(replace(member, stats=(row.stats if row else {}) | member.stats))
+    return party
+
+
+def _meet_characters(preview: Preview, document: Document, context: Context, rules: Ruleset[Any]) -> None:
+    if context.characters is None:
+        return
+    characters = {one.name.casefold(): one for one in context.characters}
+    for one in document.combatants:
+        if one.side != "pc" or one.character or one.guest:
+            continue
+        if one.name.casefold() not in characters:
+            preview.newcomers.append(one.name)
+            one.guest = preview.choices.guests
+        elif namesake := compare(characters[one.name.casefold()], facts_of(one), rules):
+            preview.namesakes.append(namesake)
 
 
 def _document(
@@ -127,7 +152,7 @@ def _try_out(document: Document, catalog: Catalog, into: Snapshot | None) -> Non
     chance = Chance(None, lambda: next(keys))
     rules = catalog[document.ruleset]
     options = starting_options(rules, {}, document.preset, document.options)
-    start = into or step.create(rules, options, [], catalog, chance)
+    start = into or step.create(rules, options, [], catalog, chance).snapshot
     scene: Scene[Any] = Scene(
         start.rules, start.rules.decoder.decode(start.stored), start.cast, catalog, Cup(chance, {})
     )

@@ -6,8 +6,8 @@ from random import Random
 from typing import Any
 
 from ..catalog import Catalog
+from ..engine.creature import Character, Recruit
 from ..engine.errors import Refusal
-from ..engine.model import Recruit
 from ..engine.ruleset import Ruleset
 from ..engine.snapshot import Snapshot
 from .health import Health
@@ -27,6 +27,8 @@ class Context:
     """Those with whom a new encounter begins."""
     into: Snapshot | None = None
     """The encounter that the combatants are to join."""
+    characters: Sequence[Character] | None = None
+    """The table's characters, if the file's PCs are to join them."""
 
 
 @dataclass

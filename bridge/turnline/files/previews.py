@@ -9,6 +9,7 @@ from ..decoding import CODE_PAGES
 from ..engine import limits
 from ..engine.errors import Code, Refusal
 from ..engine.fields import Choice
+from ..engine.namesakes import Namesake
 from ..engine.validation import CombatantSchema, Flag, OneOf, Text, printable, several, whole
 from ..schemas import Document
 
@@ -37,6 +38,8 @@ class Choices(Struct, omit_defaults=True):
     """Whether health is rolled even where an average stands beside the dice."""
     seed: int | None = None
     """With the same seed the dice fall the same, so that one choice does not change the rest."""
+    guests: bool = False
+    """Whether the PCs who would be new to the party stay out of it."""
 
 
 class Doubt(Struct, omit_defaults=True):
@@ -82,6 +85,10 @@ class Preview(Struct):
     """Whether some health is given both as an average and as dice."""
     choices: Choices = field(default_factory=Choices)
     """The sheet, layout, code page and seed that were used."""
+    namesakes: list[Namesake] = []
+    """The PCs who differ from the table's character of that name. The GM has to choose for each."""
+    newcomers: list[str] = []
+    """The names of the PCs who would be new to the party."""
 
 
 def shortened(text: str) -> str:
@@ -101,6 +108,7 @@ class ChoicesSchema(Schema):
     picks = several(whole(), ROWS + 1, allow_none=True)
     browse = Flag()
     roll = Flag()
+    guests = Flag()
     seed = whole(allow_none=True)
 
     @post_load

@@ -14,6 +14,7 @@ from ..engine.validation import read_value
 from .cell_values import fits, is_blank, parse_value
 from .columns import ASK, NOTES, OTHER_GAME, SKIP, Column, Columns
 from .draft import Candidate, Draft
+from .formats import prose
 from .health import pop_health, read_health
 from .matching import index_fields, lowercase_words, match_key
 from .previews import Doubt, quoted
@@ -25,6 +26,8 @@ _SIDE_HEADINGS = {match_key(word): side for word, side in SIDES.items() if word.
 _WAVE_HEADING = re.compile(r"wave \d+|\w+ wave|reinforcements")
 _DECORATED = re.compile(r".*:|[-=—]{2,}.*")
 _NAME_WITH_COUNT = re.compile(r"\d+ ?[x×] .+|.+ \(?[x×] ?\d+\)?", re.IGNORECASE)
+_WITH_REMARK = re.compile(r"(\d{1,3})(?:,? | ?\().*", re.DOTALL)
+_HEALTH = ("health", "max_health", "health_dice")
 _DANGER = re.compile(r"challenge|cr:|level", re.IGNORECASE)
 _GAME_MASTERS = ("gm", "dm", "gamemaster", "dungeonmaster", "npc")
 _FIELD_NAMES = {field.name for field in COMBATANT_FIELDS}
@@ -119,6 +122,9 @@ def _candidate(row: Row, columns: list[Column]) -> Candidate:
         if column.meaning in (NOTES, OTHER_GAME):
             _add_note(one, column, cell, notes)
         elif column.field:
+            if _has_remark(column.field, cell):
+                _add_note(one, column, cell, notes)
+                cell = _WITH_REMARK.sub(r"\1", cell)
             try:
                 _add_value(one, column.field, cell, values)
             except ValueError as error:
@@ -128,18 +134,30 @@ def _candidate(row: Row, columns: list[Column]) -> Candidate:
     one.count = values.pop("count", 1)
     one.fields |= {name: value for name, value in values.items() if name in _FIELD_NAMES}
     one.fields["stats"] = {name: value for name, value in values.items() if name not in _FIELD_NAMES}
+    notes.sort(key=lambda note: note.startswith("\n"))
     one.fields["notes"] = "\n".join(notes)[: limits.NOTE]
     if len("\n".join(notes)) > limits.NOTE:
         _warn(one, f"The notes are cut off at {limits.NOTE} characters.")
     # A GM picks monsters by how dangerous they are, so that comes first.
-    short = sorted((note for note in notes if len(note) < 60), key=lambda note: not _DANGER.match(note))
+    short = sorted(
+        (note for note in notes if len(note) < 60 and "\n" not in note[:1]),
+        key=lambda note: not _DANGER.match(note),
+    )
     one.detail = " · ".join(short)[:200]
     return one
+
+
+def _has_remark(field: Field, cell: str) -> bool:
+    """An armour class is often "15 (natural armour)". The number is the stat, and the notes keep the rest."""
+    is_plain_stat = field.kind == "number" and field.optional and field.name not in (*_FIELD_NAMES, *_HEALTH)
+    return is_plain_stat and bool(_WITH_REMARK.fullmatch(cell)) and not fits(field, cell)
 
 
 def _add_note(one: Candidate, column: Column, cell: str, notes: list[str]) -> None:
     if match_key(column.title) in _NOTE_TITLES:
         notes.insert(0, cell)
+    elif column.title == prose.TITLE:
+        notes.append(f"\n{cell}")
     else:
         notes.append(f"{column.title}: {cell}")
     if match_key(cell) in HIDING_WORDS:
@@ -149,7 +167,7 @@ def _add_note(one: Candidate, column: Column, cell: str, notes: list[str]) -> No
 
 def _add_value(one: Candidate, field: Field, cell: str, values: dict[str, Any]) -> None:
     """Raises ValueError with the cause."""
-    if field.name in ("health", "max_health", "health_dice"):
+    if field.name in _HEALTH:
         values[field.name] = read_health(cell)
     elif field.name == "side" and not fits(field, cell):
         _warn(one, f"The side {quoted(cell)} is neither PC nor NPC, and is taken as NPC.")

@@ -5,17 +5,18 @@ import dataclasses
 from msgspec.structs import replace
 
 from ..engine import step
-from ..engine.actions import roster
+from ..engine.carrying import creature_of, describe
+from ..engine.creature import Recruit, as_typed
 from ..engine.identity import holder_at, record_changes
-from ..engine.model import Cast, Identity, Recruit
+from ..engine.model import GM, Cast, Command, Identity, Namesakes
 from ..engine.snapshot import Snapshot
 from ..store.encounters import Record
-from . import characters
 from .access import Caller
+from .campaign import characters
+from .campaign.joining import KEEP
 from .encounter import Encounter
 from .pacing import give_way
 from .service import Service, new_id
-from .taking import linked
 from .uninstalled import Uninstalled
 
 
@@ -35,7 +36,9 @@ def duplicate(service: Service, caller: Caller, id: str, *, rehearsal: bool = Fa
         new_id(), old.table, name, "", manifests=old.manifests, party=old.party, rehearsal=rehearsal
     )
     first = dataclasses.replace(then, state=state, cast=record_changes(cast, state, 0), rev=0)
-    return service.begin(record, first)
+    known = service.party.characters(old.table)
+    party = {id: Recruit("", character=link) for id, link in first.characters.items() if link in known}
+    return service.begin(record, first, party, {})
 
 
 def _as_prepared(encounter: Encounter) -> tuple[Snapshot, Cast]:
@@ -67,30 +70,40 @@ def _without_past(one: Identity, character: str) -> Identity:
     return Identity(*about, position=position, dice=one.dice, orders=one.orders, character=character)
 
 
-def keep_party(service: Service, caller: Caller, id: str, *, rest: bool = False) -> Encounter:
+def keep_party(
+    service: Service, caller: Caller, id: str, *, namesakes: Namesakes | None = None, rest: bool = False
+) -> None:
     """Makes an encounter's PCs the table's characters, if they are not yet, and may let them rest."""
     encounter = service.encounter_for_gm(caller, id)
-    encounter.keep_party()
+    encounter.command(Command(KEEP, namesakes=namesakes or {}), GM)
     if rest:
         known = service.party.characters(encounter.record.table)
-        resting = [one for one in linked(encounter.snapshot).values() if one in known]
+        resting = [one for one in encounter.snapshot.characters.values() if one in known]
         characters.rest(service, caller.at(encounter.record.table), resting)
-    return encounter
 
 
-def next_fight(service: Service, caller: Caller, id: str, *, name: str = "", rest: bool = False) -> str:
+def next_fight(
+    service: Service,
+    caller: Caller,
+    id: str,
+    *,
+    namesakes: Namesakes | None = None,
+    name: str = "",
+    rest: bool = False,
+) -> str:
     """A new encounter with the same game and options, and with the PCs, who become characters if need be."""
-    encounter = keep_party(service, caller, id, rest=rest)
+    keep_party(service, caller, id, namesakes=namesakes, rest=rest)
+    encounter = service.encounter_for_gm(caller, id)
     last, table = encounter.snapshot, encounter.record.table
-    links, known = linked(last), service.party.characters(table)
-    party = [
-        Recruit(known[links[id]].name, id, "pc", alias=last.cast[id].alias, character=links[id])
-        if links.get(id) in known
-        else roster.describe(one, last.cast[id])
-        for id, one in last.state.combatants.items()
-        if one.side == "pc"
-    ]
+    known, party = service.party.characters(table), []
+    for id, one in last.state.combatants.items():
+        if one.side == "pc" and (character := known.get(last.cast[id].character)):
+            party.append(Recruit(character.name, id=id, side="pc", character=character.id))
+        elif one.side == "pc":
+            guest = describe(last.scene, id) if rest else as_typed(creature_of(last.scene, id))
+            party.append(replace(guest, guest=True, wave=""))
     rules = service.catalog.get(last.rules.id, last.rules)
     options = {option: value for option, value in last.state.options.items() if option in rules.option_fields}
-    first = step.create(rules, options, party, service.catalog, service.chance)
-    return service.begin(Record(new_id(), table, name or "Next fight", rules.id, party=True), first)
+    created = step.create(rules, options, party, service.catalog, service.chance)
+    record = Record(new_id(), table, name or "Next fight", rules.id, party=True)
+    return service.begin(record, created.snapshot, created.arrivals, {})

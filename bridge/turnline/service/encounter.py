@@ -3,7 +3,7 @@
 import dataclasses
 import hashlib
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -14,7 +14,6 @@ from msgspec.structs import replace
 
 from ..catalog import Catalog
 from ..engine import hand_edits, token_sync
-from ..engine.actions import roster
 from ..engine.dice import Chance
 from ..engine.errors import Refusal, invalid
 from ..engine.forecast import forecast
@@ -34,16 +33,16 @@ from ..store.database import Statement
 from ..store.encounters import Cursor, Entry, Record
 from . import history, journal
 from .access import not_found
-from .handing import exchange
+from .campaign import sheets
+from .campaign.joining import KEEP, standing, to_keep
+from .campaign.lease import caught_up, news_of
+from .campaign.party import Characters, Party
+from .campaign.settling import Change, is_due, settle
 from .options import after_change_of_game
 from .pacing import pacer
-from .party import Party
 from .records import read_snapshot, summarised
-from .taking import linked, take
 from .uninstalled import Uninstalled
 from .view_json import OutgoingView
-
-SHEET = "sheet"
 
 
 class Encounter:
@@ -61,7 +60,9 @@ class Encounter:
         self.deleted = False
         self._store, self._catalog, self._chance, self._notify = store, catalog, chance, notify
         self.history = history.History(store.encounters, record.id)
-        self._party, self._party_version = party, -1
+        self._party = party
+        self._characters: Characters | None = None
+        """The table's characters as they were when it last caught up with them."""
         self._stored_cast = cast = store.encounters.cast(record.id)
         self.snapshot = self._restore(self.history.cursor.head, cast, self.history.last.rev)[0]
         self.views = ViewCache(self.snapshot, self._context())
@@ -75,7 +76,7 @@ class Encounter:
         """
         with self.lock:
             self._check_open(sender)
-            self.follow_party()
+            self._catch_up()
             # Holding the old views puts off the work of freeing them until the new ones are out.
             _old_views = self.views
             entry = self._next_entry(sender)
@@ -89,10 +90,14 @@ class Encounter:
     def _carry_out(self, command: Command, sender: Viewer, entry: Entry) -> None:
         if command.action in history.ACTIONS:
             self._check_travel(command, sender)
+        if command.action == KEEP:
+            self._keep_characters(command, sender, entry)
+            return
         if command.action == "reroll":
             played, stepped = self._reroll(command, entry)
         elif command.action in history.ACTIONS:
-            self._commit(entry, self._travel(command, entry), command.id)
+            after = self._travel(command, entry)
+            self._commit(entry, Change(after, passed=self._passed(entry), is_fresh=False), command.id)
             return
         else:
             played, stepped = command, self._play(command, sender, entry)
@@ -101,7 +106,12 @@ class Encounter:
         _fill_entry(entry, stepped)
         if stepped.rolled:
             entry.rolled = Command(played.action, played.actor, played.args, force=played.force)
-        self._commit(entry, stepped.snapshot, command.id, self._remember_stats(played, stepped.snapshot))
+        self._commit(entry, Change(stepped.snapshot, stepped.arrivals, command.namesakes), command.id)
+
+    def _keep_characters(self, command: Command, sender: Viewer, entry: Entry) -> None:
+        ids = to_keep(command, sender, self.snapshot, self.record, self._party.characters(self.record.table))
+        after = dataclasses.replace(self.snapshot, rev=entry.rev)
+        self._commit(entry, Change(after, namesakes=command.namesakes, kept=ids), command.id)
 
     def sync(self, tokens: list[Token]) -> None:
         """Takes in a tabletop's whole list of tokens."""
@@ -110,10 +120,11 @@ class Encounter:
             # A tabletop clears its own list when a fight is over, and ours should stay as it ended.
             if self.snapshot.state.status == "ended":
                 return
+            self._catch_up()
             known = {one.token.id for one in self.snapshot.cast.values() if one.token and not one.token.gone}
             new = {token.sheet for token in tokens if token.sheet and token.id not in known}
-            sheets = {sheet: self._store.library.get(self.record.table, SHEET, sheet) for sheet in new}
-            stepped = token_sync.sync(self.snapshot, tokens, sheets, self._paced_chance())
+            actors = sheets.remembered(self._store, self.record.table, new)
+            stepped = token_sync.sync(self.snapshot, tokens, actors, self._paced_chance())
             after = stepped.snapshot
             if not stepped.changed and after.state != self.snapshot.state:
                 # An edit needs no step of its own, unless a restart could not lay it over the last one.
@@ -122,31 +133,36 @@ class Encounter:
             if stepped.changed or after.cast != self.snapshot.cast:
                 entry = self._next_entry(GM)
                 _fill_entry(entry, stepped)
-                self._commit(entry, after, None)
+                self._commit(entry, Change(after, stepped.arrivals), None)
                 self._notify(self.record)
 
     def follow_party(self) -> None:
-        """Catches up with the table's characters. It never yields, and no commit may be under way."""
-        version = self._party.versions[self.record.table]
-        if version == self._party_version:
+        """Catches up for a reader, who should get a view even if the disk is full."""
+        if self._party.characters(self.record.table) is not self._characters:
+            with self.lock, suppress(Refusal):
+                self._catch_up()
+
+    def _catch_up(self) -> None:
+        """Takes in what has been changed of its characters elsewhere."""
+        characters, before = self._party.characters(self.record.table), self.snapshot
+        if characters is self._characters:
             return
-        self._party_version = version
-        caught_up = self._with_party(self.snapshot)
-        if caught_up is not self.snapshot:
-            self._set_snapshot(caught_up)
-
-    def _with_party(self, snapshot: Snapshot) -> Snapshot:
-        return take(snapshot, self._party.characters(self.record.table)) if linked(snapshot) else snapshot
-
-    def keep_party(self) -> None:
-        """Makes its PCs the table's characters, as they are now."""
-        with self.lock:
-            self._check_open(GM)
-            if self.record.rehearsal:
-                raise Refusal("A rehearsal changes nothing, so its PCs cannot be kept.")
+        follows = before.characters and type(before.rules) is not Uninstalled
+        cast = caught_up(before, self.record.id, characters) if follows else before.cast
+        if cast is not before.cast and before.state.status == "running":
             entry = self._next_entry(GM)
-            self._commit(entry, dataclasses.replace(self.snapshot, rev=entry.rev), None, keeps_party=True)
+            after = self._restore(self.history.head.rev, cast, entry.rev)[0]
+            entry.lines = news_of(before, after)
+            entry.ended = [id for id in before.state.acting if id not in after.state.acting]
+            self._store_change(entry, Change(after, is_fresh=False), None)
+            self._characters = characters
             self._notify(self.record)
+            return
+        # A prepared encounter stores nothing now, or each blow of a fight would add to the history of all.
+        self._characters = characters
+        self._set_snapshot(
+            before if cast is before.cast else self._restore(self.history.head.rev, cast, before.rev)[0]
+        )
 
     def follow_manifest(self) -> None:
         """Takes up a correction to the table's own game, until the encounter has first been started."""
@@ -208,7 +224,7 @@ class Encounter:
         head = self.history.head
         assert head.rolled is not None
         again = replace(head.rolled, rolls=command.rolls, real_dice=command.real_dice)
-        base = self._with_party(self._restore(head.base, self.snapshot.cast, self.snapshot.rev)[0])
+        base = self._restore(head.base, self.snapshot.cast, self.snapshot.rev)[0]
         stepped = reroll(base, again, self._paced_chance())
         text = "The GM has the last roll made again."
         stepped.lines.insert(0, Line(text if self._was_seen(head) else secret(text), "undo"))
@@ -236,38 +252,33 @@ class Encounter:
         entry.ended = list({*self.snapshot.state.acting, *restored.state.acting})
         return dataclasses.replace(restored, cast=record_changes(restored.cast, restored.state, entry.rev))
 
-    def _remember_stats(self, command: Command, after: Snapshot) -> Iterator[Statement]:
-        """Stats typed in for a token are kept for its sheet, so that they are typed only once."""
-        if command.action != "set_stats":
-            return
-        library, table = self._store.library, self.record.table
-        for id, typed in command.args["stats"].items():
-            identity = after.cast[id.strip()]
-            if (token := identity.token) and token.sheet:
-                # Wounds belong to this fight: the next one starts at full health.
-                stats = roster.describe(after.state.combatants[id.strip()], identity).stats
-                names = library.get(table, SHEET, token.sheet).keys() | typed.keys()
-                remembered = {name: stats[name] for name in names if name in stats}
-                yield library.putting(table, SHEET, token.sheet, remembered)
+    def _passed(self, entry: Entry) -> Iterator[Snapshot]:
+        """The states that a move through history passes on its way."""
+        for rev in self.history.between(self.history.head.rev, entry.cursor.head):
+            yield self._restore(rev, self.snapshot.cast, entry.rev)[0]
 
-    def _commit(
-        self,
-        entry: Entry,
-        after: Snapshot,
-        command_id: str | None,
-        also: Iterable[Statement] = (),
-        *,
-        keeps_party: bool = False,
-    ) -> None:
-        before, record = self.snapshot, summarised(self.record, after)
-        if keeps_party:
-            record = replace(record, party=True)
-        if entry.kind == "step" and before.state.status == "setup" and after.state.status != "setup":
+    def _commit(self, entry: Entry, change: Change, command_id: str | None) -> None:
+        before = self.record
+        self._store_change(entry, change, command_id)
+        # Each of these can bring in a combatant who is behind their character.
+        if entry.kind in ("undo", "redo") or change.kept or self.record != before:
+            self._characters = None
+        # The command is on disk by now, and its sender must hear so.
+        with suppress(Refusal):
+            self._catch_up()
+
+    def _store_change(self, entry: Entry, change: Change, command_id: str | None) -> None:
+        before, record = self.snapshot, summarised(self.record, change.after)
+        if entry.kind == "step" and before.state.status == "setup" and change.after.state.status != "setup":
             entry.prepared = {id: before.cast[id] for id in before.state.combatants}
-        dealing = exchange(self._party, record, entry, (before, after), self._chance, at_once=keeps_party)
-        with dealing as (after, characters):
-            self._save(record, entry, after, command_id, [*also, *characters])
-        self.follow_party()
+        also = list(sheets.remembering(self._store, record.table, before, change.after))
+        if not is_due(record, before, change):
+            self._save(record, entry, change.after, command_id, also)
+            return
+        record = replace(record, party=record.party or bool(change.kept))
+        with self._party.drafting(record.table) as draft:
+            after = settle(draft, record, entry, before, change, self._chance)
+            self._save(record, entry, after, command_id, [*also, *draft.statements])
 
     def _save(
         self, record: Record, entry: Entry, after: Snapshot, command_id: str | None, also: list[Statement]
@@ -306,6 +317,8 @@ class Encounter:
         self._check_open(viewer)
         # A long forecast gives way, and play may move on meanwhile.
         entry, pages = self._next_entry(viewer), list(self.history.recent)
+        if command.action == KEEP:
+            raise Refusal("That is no step of play, so it has no forecast.")
         if command.action in history.ACTIONS:
             self._check_travel(replace(command, rev=None), viewer)
             uncertain = command.action == "reroll"
@@ -364,6 +377,7 @@ class Encounter:
             partial(self.history.offers, take_back=self._allows_take_back),
             self.history.head.rev,
             unplayable=rules.notice if type(rules) is Uninstalled else "",
+            standing=standing(self.snapshot, self.record, self._party.characters(self.record.table)),
         )
 
     def _restore(self, step: int, cast: Cast, rev: int) -> tuple[Snapshot, list[Line]]:

@@ -15,12 +15,12 @@ from ..schemas import LABEL, LARGEST_REV
 from ..store.encounters import Entry, Record
 from . import portraits
 from .access import Caller
+from .campaign.lease import unlinked
 from .pacing import give_way
 from .records import read_snapshot, summarised
 from .service import Service, new_id
-from .taking import unlinked
 
-FORMAT = 2
+FORMAT = 3
 LARGEST = 64 * 1024 * 1024
 """Exports and imports share this limit in bytes, so that every export can be brought in again."""
 _COMBATANT = CombatantSchema()
@@ -84,7 +84,7 @@ def import_export(service: Service, caller: Caller, raw: bytes) -> str:
         found = msgspec.json.decode(raw, type=_Export)
         _check_labels(found)
         _check_history(found.history)
-        record = Record(new_id(), caller.table, found.name, "", manifests=found.manifests)
+        record = Record(new_id(), caller.table, found.name, "", manifests=found.manifests, imported=True)
         record = _checked_record(found, record, service)
     except (msgspec.DecodeError, RecursionError, ValueError) as error:
         raise invalid(f"This is not a whole Turnline export: {error}.") from None

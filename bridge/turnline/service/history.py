@@ -191,6 +191,15 @@ class History:
             pause()
             step = self.entry(step.was.head)
 
+    def between(self, start: int, end: int) -> list[int]:
+        """The steps that lie between two, of which one led to the other, in order from `start`."""
+        revs, step, pause = [], self.entry(max(start, end)), pacer()
+        while step.was and step.was.head > min(start, end):
+            pause()
+            step = self.entry(step.was.head)
+            revs.append(step.rev)
+        return revs if start > end else revs[::-1]
+
     def _step_at(self, rev: int) -> int:
         if rev > self.last.rev:
             raise invalid("The journal has no such line.", "to")

@@ -72,8 +72,7 @@ def _ids_in(holder: object) -> set[str]:
 
 
 def _in_use(store: Store, table: str) -> set[str]:
-    library = [store.library.entries(table, kind) for kind in ("party", "template")]
-    used = _ids_in([store.characters.at(table), library])
+    used = _ids_in([store.characters.at(table), store.library.entries(table, "template")])
     for record in store.encounters.records(table):
         with suppress(Refusal):
             used |= _ids_in(store.encounters.cast(record.id))

@@ -4,39 +4,40 @@ import logging
 import secrets
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from ..catalog import Catalog
 from ..engine import step
-from ..engine.actions import flow, roster
-from ..engine.dice import Chance
-from ..engine.errors import Refusal, invalid
-from ..engine.model import Cast
+from ..engine.carrying import describe
+from ..engine.creature import Recruit
+from ..engine.dice import Chance, Cup
+from ..engine.errors import Refusal
+from ..engine.identity import record_changes
+from ..engine.model import GM, Cast, Namesakes
 from ..engine.presets import starting_options
 from ..engine.snapshot import Snapshot
-from ..engine.validation import load
-from ..schemas import LARGEST_REV, OPTIONS, ROSTER, Document
+from ..schemas import LARGEST_REV, Document
 from ..store import Store
 from ..store.database import Statement
 from ..store.encounters import Cursor, Entry, Record
 from .access import Access, Caller, not_found
+from .campaign import upgrade
+from .campaign.joining import Joining
+from .campaign.party import Party
 from .encounter import Encounter
-from .handing import exchange
 from .options import saved_options
 from .pacing import give_way, pacer
-from .party import Party
 from .records import summarised
-from .taking import linked
 
 log = logging.getLogger("turnline")
 
 SYSTEM_CHANCE = Chance(lambda sides: secrets.randbelow(sides) + 1, lambda: secrets.token_hex(5))
 LIVE_ENCOUNTERS = 400
 """This many encounters stay in memory. The rest are read again when they are next wanted."""
-LIBRARY = {"party": ROSTER, "template": ROSTER, "options": OPTIONS}
 
 Watcher = Callable[[str], None]
 """A watcher is called with the id of each encounter that changes at its table. It must not block."""
@@ -47,6 +48,7 @@ class Service:
         self, store: Store, catalog: Catalog, owner_key: str, chance: Chance = SYSTEM_CHANCE
     ) -> None:
         self.store, self.catalog, self.chance = store, catalog, chance
+        upgrade.finish(store, catalog)
         self.access = Access(store, owner_key)
         self.party = Party(store, self._follow_party)
         self._live: OrderedDict[str, Encounter] = OrderedDict()
@@ -114,6 +116,7 @@ class Service:
                 "updated": self._updated(record.id),
                 "shown": record.id == self.current(caller.table),
                 "rehearsal": record.rehearsal,
+                "imported": record.imported,
             }
             for record in self.store.encounters.records(caller.table)
         ]
@@ -131,20 +134,32 @@ class Service:
         rules = self.catalog.find(document.ruleset)
         saved = saved_options(self.store, table, rules.id)
         options = starting_options(rules, saved, document.preset, document.options)
-        first = step.create(rules, options, document.combatants, self.catalog, self.chance)
-        known = self.party.characters(table)
-        for number, one in enumerate(document.combatants):
-            if one.character and one.character not in known:
-                raise invalid("There is no such character at this table.", "combatants", number, "character")
+        created = step.create(rules, options, document.combatants, self.catalog, self.chance)
         name = document.name or "Encounter"
         record = Record(new_id(), table, name, "", source=document.source, party=document.party)
-        return self.begin(record, first)
+        return self.begin(record, created.snapshot, created.arrivals, document.namesakes)
 
-    def begin(self, record: Record, first: Snapshot) -> str:
+    def begin(
+        self, record: Record, first: Snapshot, arrivals: Mapping[str, Recruit], namesakes: Namesakes
+    ) -> str:
         """Stores a new encounter, whose history begins with this snapshot."""
         record, entry = summarised(record, first), Entry(0, "step", round(time.time(), 1), Cursor(0))
-        with exchange(self.party, record, entry, (None, first), self.chance) as (first, also):
-            return self.adopt(record, first.cast, [(entry, first.stored, None)], also)
+        scene = first.working_copy(Cup(self.chance, {}), GM)
+        with self.party.drafting(record.table) as draft:
+            Joining(draft, record, scene, 0, namesakes).admit(arrivals)
+            cast = record_changes(scene.cast, scene.state, 0)
+            also = draft.statements
+            if record.party:
+                also.append(
+                    self.store.tables.putting(
+                        replace(self.store.tables.get(record.table), game=record.ruleset)
+                    )
+                )
+            self.store.encounters.create(
+                record, cast, [(entry, msgspec.json.encode(scene.state), None)], also
+            )
+        self._notify(record)
+        return record.id
 
     def adopt(
         self,
@@ -160,8 +175,8 @@ class Service:
     def document(self, caller: Caller, id: str) -> Document:
         """An encounter's set-up: its roster as it is now, at full health, and its options."""
         encounter = self.encounter_for_gm(caller, id)
-        state, cast = encounter.snapshot.state, encounter.snapshot.cast
-        combatants = [roster.describe(one, cast[one.id]) for one in state.combatants.values()]
+        state = encounter.snapshot.state
+        combatants = [describe(encounter.snapshot.scene, id) for id in state.combatants]
         return Document(state.ruleset, encounter.record.name, options=state.options, combatants=combatants)
 
     def delete(self, caller: Caller, id: str) -> None:
@@ -182,23 +197,6 @@ class Service:
         for _ in self.store.encounters.sweep():
             give_way()
 
-    def library_entries(self, caller: Caller, kind: str) -> dict[str, Any]:
-        _check_library_access(caller, kind)
-        return self.store.library.entries(caller.table, kind)
-
-    def save_library_entry(self, caller: Caller, kind: str, name: str, entry: Any) -> None:
-        _check_library_access(caller, kind)
-        checked = load(LIBRARY[kind], entry)
-        if kind == "options":
-            checked = {"options": flow.read_options(self.catalog.find(name), checked["options"])}
-        saving = self.store.library.putting(caller.table, kind, name, msgspec.to_builtins(checked))
-        with self.party.changing(caller.table, saving) as draft:
-            draft.add_recruits(checked["combatants"] if kind == "party" else ())
-
-    def delete_library_entry(self, caller: Caller, kind: str, name: str) -> None:
-        _check_library_access(caller, kind)
-        self.store.library.delete(caller.table, kind, name)
-
     def watch(self, table: str, watcher: Watcher) -> None:
         self._watchers.setdefault(table, []).append(watcher)
 
@@ -210,8 +208,8 @@ class Service:
     def _follow_party(self, table: str) -> None:
         """Tells the watchers of the encounters that follow these characters. A busy one does that itself."""
         for one in list(self._live.values()):
-            follows = one.record.table == table and one.record.status != "ended" and linked(one.snapshot)
-            if follows and not one.lock.locked():
+            follows = one.record.status != "ended" and one.snapshot.characters
+            if one.record.table == table and follows and not one.lock.locked():
                 self._notify(one.record)
 
     def _notify(self, record: Record) -> None:
@@ -229,9 +227,3 @@ class Service:
 
 def new_id() -> str:
     return secrets.token_hex(6)
-
-
-def _check_library_access(caller: Caller, kind: str) -> None:
-    caller.require_gm()
-    if kind not in LIBRARY:
-        raise not_found("kind of library entry")

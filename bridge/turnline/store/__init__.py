@@ -8,6 +8,7 @@ from .encounters import Encounters
 from .keys import Keys
 from .library import Library
 from .portraits import Portraits
+from .tables import Tables
 
 
 class Store:
@@ -19,6 +20,7 @@ class Store:
         self.library = Library(self.database)
         self.characters = Characters(self.database)
         self.portraits = Portraits(self.database)
+        self.tables = Tables(self.database)
 
     def close(self) -> None:
         self.database.close()

@@ -17,7 +17,7 @@ FOLDER = "backups"
 DAILY_KEPT = 7
 REFRESH_SECONDS = 300
 """The day's backup is brought up to date this often, if anything has changed."""
-_KINDS = {"daily": "daily", "before": "restore", "format": "upgrade"}
+_KINDS = {"daily": "daily", "before": "restore", "format": "upgrade", "deleting": "deletion"}
 _copying = Semaphore()
 """Copies run on a thread while play goes on, and one at a time, so that two never take the same name."""
 
@@ -25,7 +25,7 @@ _copying = Semaphore()
 class Backup(Struct):
     name: str
     kind: str
-    """Why it was made: daily, before a restore, before an upgrade, or manual."""
+    """Why it was made: daily, before a restore, an upgrade or a deletion, or manual."""
     time: float
     size: int
 

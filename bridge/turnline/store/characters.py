@@ -2,7 +2,7 @@
 
 import msgspec
 
-from ..engine.character import Character
+from ..engine.creature import Character
 from .database import Database, Statement
 
 
@@ -33,4 +33,4 @@ def _read(id: str, stored: bytes) -> Character:
     try:
         return msgspec.structs.replace(msgspec.json.decode(stored, type=Character), id=id)
     except (msgspec.DecodeError, TypeError, UnicodeError):
-        return Character("(unreadable)", id, benched=True)
+        return Character("(unreadable)", id=id, benched=True)

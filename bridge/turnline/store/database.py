@@ -54,6 +54,18 @@ MIGRATIONS = [
         'stats', json_object('health', NULL, 'max_health', most), 'wounds', max(most - health, 0)))
     FROM measured ORDER BY place;
     """,
+    # Saved parties become templates, and a sheet's stats a creature. `campaign/upgrade.py` does the rest.
+    """
+    CREATE TABLE tables (table_name TEXT PRIMARY KEY, title TEXT NOT NULL, game TEXT NOT NULL);
+    INSERT INTO tables SELECT table_name, '', coalesce(json_extract(CAST(record AS TEXT), '$.ruleset'), '')
+    FROM (SELECT *, max(rowid) FROM encounters WHERE json_valid(CAST(record AS TEXT)) GROUP BY table_name);
+    CREATE TABLE unconverted AS SELECT DISTINCT table_name FROM characters;
+    UPDATE OR IGNORE library SET kind = 'template' WHERE kind = 'party' AND json_valid(CAST(entry AS TEXT));
+    UPDATE library SET kind = 'template', name = substr(name, 1, 100) || ' (party ' || rowid || ')'
+    WHERE kind = 'party' AND json_valid(CAST(entry AS TEXT));
+    UPDATE library SET entry = json_object('name', '', 'stats', json(CAST(entry AS TEXT)))
+    WHERE kind = 'sheet' AND json_valid(CAST(entry AS TEXT));
+    """,
 ]
 """Each format has one script, and they are applied in turn. A released script is never edited."""
 

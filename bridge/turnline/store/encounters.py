@@ -35,8 +35,9 @@ class Record(Struct, frozen=True, omit_defaults=True):
     shown: float = 0
     """When it was last shown to the players by choice, or reopened."""
     rehearsal: bool = False
+    imported: bool = False
     party: bool = False
-    """Whether every PC in it is one of the table's characters, who is found by name or else made."""
+    """Whether a PC who is added to it joins the table's party."""
 
     @property
     def shown_since(self) -> float:
@@ -94,13 +95,15 @@ class Encounters:
         rows = self._database.read("SELECT table_name FROM encounters WHERE id = ?", id)
         return rows[0][0] if rows else None
 
-    def tables(self) -> list[str]:
-        sql = "SELECT table_name FROM encounters UNION SELECT table_name FROM keys"
-        return [name for (name,) in self._database.read(sql)]
-
     def cast(self, id: str) -> Cast:
+        return _decode(self.stored_cast(id), Cast)
+
+    def stored_cast(self, id: str) -> bytes:
         ((stored,),) = self._database.read("SELECT identities FROM encounters WHERE id = ?", id)
-        return _decode(_inflate(stored), Cast)
+        return _inflate(stored)
+
+    def recasting(self, id: str, cast: Cast) -> Statement:
+        return "UPDATE encounters SET identities = ? WHERE id = ?", (_deflate(msgspec.json.encode(cast)), id)
 
     def state(self, id: str, step: int) -> bytes:
         rows = self._database.read("SELECT state FROM entries WHERE encounter = ? AND rev = ?", id, step)
@@ -168,8 +171,7 @@ class Encounters:
         if record:
             statements.append(_relabel(record))
         if cast is not None:
-            stored = _deflate(msgspec.json.encode(cast))
-            statements.append(("UPDATE encounters SET identities = ? WHERE id = ?", (stored, id)))
+            statements.append(self.recasting(id, cast))
         self._database.write(*statements)
 
     def relabel(self, record: Record) -> None:

@@ -1,4 +1,4 @@
-"""What a table keeps between encounters: parties, templates, default options, and character sheets' stats."""
+"""What a table keeps between encounters: templates, default options, and a tabletop's actors."""
 
 from typing import Any
 
@@ -28,6 +28,8 @@ class Library:
     def put(self, table: str, kind: str, name: str, entry: Any) -> None:
         self._database.write(self.putting(table, kind, name, entry))
 
+    def deleting(self, table: str, kind: str, name: str) -> Statement:
+        return "DELETE FROM library WHERE table_name = ? AND kind = ? AND name = ?", (table, kind, name)
+
     def delete(self, table: str, kind: str, name: str) -> None:
-        sql = "DELETE FROM library WHERE table_name = ? AND kind = ? AND name = ?"
-        self._database.write((sql, (table, kind, name)))
+        self._database.write(self.deleting(table, kind, name))

@@ -19,7 +19,7 @@ from ..service.token_reports import TokenReports
 from ..store import Store
 
 Json = dict[str, Any]
-_FLAGS = ("id", "rev", "rolls", "real_dice", "repeat", "force")
+_FLAGS = ("id", "rev", "rolls", "real_dice", "repeat", "force", "namesakes")
 _FACTS = ("name", "hidden", "alias", "portrait", "notes", "wave", "position")
 
 

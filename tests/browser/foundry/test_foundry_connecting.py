@@ -26,13 +26,12 @@ def closed_port():
 
 
 def test_pairing_is_one_paste_kept_only_in_this_browser_under_the_worlds_id(mill):
-    del mill.documents["Setting.game"], mill.documents["Setting.adoption"]
+    del mill.documents["Setting.game"]
     gm = mill.join("gm")
     paste(gm, f" {mill.bridge.url}/#key={OWNER} ")
     expect(gm.setup.get_by_role("status")).to_have_text(f"Connected to {mill.bridge.url}")
     expect(gm.panel).to_contain_text("Choose the game")
     gm.setup.get_by_label("Game for new combats").select_option("fluid")
-    gm.setup.get_by_label("Run new combats with Turnline").select_option("always")
     gm.click("Save")
     gm.view_until("view.ruleset === 'fluid' && view.combatants.length === 4")
     gm.open_setup()
@@ -52,6 +51,13 @@ def test_pairing_is_one_paste_kept_only_in_this_browser_under_the_worlds_id(mill
     gm.open_setup()
     gm.click("Unpair")
     expect(ann.panel).to_contain_text("The GM’s browser is not connected")
+
+
+def test_a_link_that_another_world_has_is_refused_so_that_they_share_no_party(mill):
+    link = {"address": mill.bridge.url, "key": mill.bridge.invite("theirs", "gm", "gm")["key"]}
+    gm = mill.join("gm", stored={"turnline.pairings": json.dumps({"elsewhere": link})})
+    gm.open_setup()
+    paste(gm, f"{link['address']}/#key={link['key']}").to_contain_text("“elsewhere” has this link already")
 
 
 @pytest.mark.parametrize("shape", ["v13"])

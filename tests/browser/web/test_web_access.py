@@ -114,6 +114,15 @@ def test_the_gms_pages_and_the_shared_screen_pass_axe(bridge, new_page, player_a
     gm.page.get_by_role("link", name="Connect Foundry").click()
     expect(gm.button("Make a pairing link")).to_be_visible()
     check(gm)
+    for page, blank in (("Party", "New character"), ("Library", "New monster")):
+        gm.page.get_by_role("link", name=page, exact=True).click()
+        gm.page.get_by_label(blank).fill("Ana")
+        gm.button("Add").click()
+        gm.button("+ Add a spell").click()
+        check(gm)
+    gm.page.locator(".tl-groups button").click()
+    expect(gm.button("Make it")).to_be_visible()
+    check(gm)
     check(player_at(fight, "TV", "screen", phone=False))
 
 

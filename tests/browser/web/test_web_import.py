@@ -68,8 +68,8 @@ def test_a_doubt_is_settled_once_and_a_list_fills_the_library(bridge, gm_at, tmp
 
 def test_each_file_goes_to_its_reader_whichever_box_it_is_given_to(bridge, new_page):
     fight, table = trio_fight(bridge), uuid.uuid4().hex
-    party = {"combatants": [{"name": "Ana", "side": "pc"}, {"name": "Bo", "side": "pc"}]}
-    bridge.ask("PUT", f"/api/library/party/Heroes?table={table}", party)
+    for name in ("Ana", "Bo"):
+        bridge.ask("POST", f"/api/characters?table={table}", {"name": name, "stats": {"focus": 3}})
     gm = Device(new_page(phone=True), page_link(bridge, table, "encounters"), shows=".tl-box")
     importer = gm.page.get_by_label("An exported encounter")
 

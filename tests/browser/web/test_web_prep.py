@@ -98,12 +98,10 @@ def test_typed_stats_are_kept_on_leaving_and_saved_ones_are_copied_to_the_like(b
     until(lambda: [one["stats"].get("spd") for one in fight.view()["combatants"]] == [5, 5])
 
 
-def test_a_saved_party_and_four_from_a_template_fill_the_next_encounter(bridge, gm_at):
+def test_the_party_and_four_from_a_template_fill_the_next_encounter(bridge, gm_at):
     gm = gm_at(Fight(bridge, "home-defiant", *trio()))
-    gm.from_menu("Save the party")
-    expect(gm.dialog.get_by_label("Name")).to_be_focused()
-    gm.page.keyboard.type("Heroes")
-    gm.submit()
+    with gm.step():
+        gm.from_menu("Add the PCs to the party")
     gm.open_card("wolf")
     gm.button("Save as a template…").click()
     gm.submit()
@@ -249,8 +247,8 @@ def test_a_link_for_an_unowned_pc_lets_its_player_act_until_it_is_replaced_or_re
 
 def test_a_link_made_after_the_party_was_saved_plays_in_the_next_fight(bridge, gm_at, new_page):
     gm = gm_at(Fight(bridge, "home-defiant", creature("ana", "pc")))
-    gm.from_menu("Save the party")
-    gm.submit()
+    with gm.step():
+        gm.from_menu("Add the PCs to the party")
     gm.page.get_by_role("link", name="Players and screens").click()
     gm.button("Make a link: Ana").click()
     ana = Device(new_page(phone=True), gm.page.get_by_role("textbox", name="Link for Ana").input_value())

@@ -7,6 +7,7 @@ import { tryOrShow } from "./failures.js";
 import { t } from "./words.js";
 
 /** @import { Content } from "./dom.js" */
+/** @import { Failure } from "../host.js" */
 /** @import { Link } from "../net/http.js" */
 /** @import { Me } from "../net/bridge-api.js" */
 /** @typedef {{link: Link, me: Me}} Visitor */
@@ -16,17 +17,23 @@ export class Page {
   /** This names the open question, such as "Delete it?", if there is one. */
   asking = "";
   #running = Promise.resolve();
+  /** @type {Set<HTMLFormElement>} */
+  #submitted = new Set();
+  #element;
 
   /** @param {HTMLElement} element @param {Visitor} visitor */
   constructor(element, { link, me }) {
     this.me = me;
     countDoubleClicksOnce(element);
     this.api = apiFor(link);
-    this.redraw = batched(() => {
-      const props = { key: this.problem, role: "alert", mounted: bringIntoView };
-      const problem = this.problem && h("p.tl-message.tl-problem", props, this.problem);
-      render(element, h(".tl-page", null, problem, this.draw()));
-    });
+    this.#element = element;
+    this.redraw = batched(() => render(element, h(".tl-page", null, this.drawProblem(), this.draw())));
+  }
+
+  /** @returns {Content} */
+  drawProblem() {
+    const props = { key: this.problem, role: "alert", mounted: bringIntoView };
+    return this.problem && h("p.tl-message.tl-problem", props, this.problem);
   }
 
   /** @returns {Content} */
@@ -53,10 +60,43 @@ export class Page {
       await work?.();
       await this.load();
     };
-    await tryOrShow(workAndLoad, ({ message }) => {
-      this.problem = message;
+    await tryOrShow(workAndLoad, (failure) => {
+      this.problem = this.#inPageWords(failure);
     });
     this.redraw();
+  }
+
+  /** A refusal names its field as a script would, and the page has a label for it. @param {Failure} failure */
+  #inPageWords({ message, field, reason }) {
+    if (!field || !reason) return message;
+    const control = this.#element.querySelector(`[name="${CSS.escape(String(field.at(-1)))}"]`);
+    const label = control?.closest("label")?.querySelector(".tl-field-label")?.textContent;
+    return label ? `${label}: ${reason}` : reason;
+  }
+
+  /**
+   * Makes a submit handler that runs `work` once, however often Enter is pressed meanwhile.
+   * @param {(values: any, form: HTMLFormElement) => unknown} work
+   */
+  submitting(work) {
+    return submitting(async (values, form) => {
+      if (this.#submitted.has(form)) return;
+      this.#submitted.add(form);
+      await this.run(() => work(values, form));
+      this.#submitted.delete(form);
+    });
+  }
+
+  /** Draws the blank for a row's new name. @param {string} name @param {(name: string) => unknown} rename */
+  renaming(name, rename) {
+    const mounted = (/** @type {HTMLInputElement} */ input) => Object.assign(input, { value: name }).select();
+    return h(
+      "form.tl-actions",
+      { onsubmit: this.submitting((values) => rename(values.name)) },
+      h("input.tl-input", { name: "name", "aria-label": t("Web.NewName"), required: true, mounted }),
+      h("button.tl-button.tl-primary", { type: "submit" }, t("Save")),
+      h("button.tl-button", { key: "cancel", onclick: () => this.ask("") }, t("Cancel")),
+    );
   }
 
   /** @param {string} name */

@@ -5,6 +5,7 @@ import { leadOf } from "../bar/lead.js";
 import { inFormWords } from "../forms/refusals.js";
 import { TypedStats } from "../forms/typed-stats.js";
 import { BridgeApi } from "../net/bridge-api.js";
+import { askAboutNamesakes } from "../prep/namesakes.js";
 import { tryOrShow } from "./failures.js";
 import { newId } from "./ids.js";
 import { draftName } from "./offers.js";
@@ -23,6 +24,7 @@ import { t } from "./words.js";
  * @property {boolean} [repeat]
  * @property {boolean} [force]
  * @property {boolean} [real_dice]
+ * @property {import("../prep/namesakes.js").Chosen} [namesakes]
  * @property {number} [rev] It answers the view of this rev, or else the latest.
  */
 
@@ -281,6 +283,12 @@ export class PanelState {
       await this.connection.send({ ...command, ...as, id: newId(), rev });
     } catch (error) {
       const failure = /** @type {Failure} */ (error);
+      if (failure.namesakes) {
+        askAboutNamesakes(this, failure.namesakes, (namesakes) =>
+          this.send({ ...attempt, namesakes }, accepted),
+        );
+        return false;
+      }
       const run = () => this.send({ ...attempt, args: { ...attempt.args, ...failure.confirm } }, accepted);
       const message = this.live ? inFormWords(failure, attempt.offer, this.view) : failure.message;
       this.complain({ ...failure, message }, failure.confirm && { label: t("Offer.Confirm"), run });

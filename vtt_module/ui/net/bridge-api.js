@@ -6,28 +6,32 @@ import { authorization, request } from "./http.js";
 
 /** @import { Link } from "./http.js" */
 /** @import { Preview, PreviewRequest } from "./previews.js" */
-/** @import { Choice, Command, Field, LineView, View } from "./protocol.js" */
+/** @import { Choice, Command, Field, LineView, Offer, View } from "./protocol.js" */
+/** @import { Chosen } from "../prep/namesakes.js" */
 /** @import { ViewerId } from "../core/viewers.js" */
 
 /**
  * @typedef {(method: string, path: string, body?: unknown) => Promise<any>} Request
- * @typedef {{user: string, role: string, table: string, owner: boolean, address: string, network: boolean}}
- *   Me
+ * @typedef {{user: string, role: string, table: string, title: string, game: string, owner: boolean,
+ *   address: string, network: boolean}} Me
+ * @typedef {{table: string, title: string, game: string}} Group
  * @typedef {{id: string, title: string, summary: string, group: string,
  *   systems: Record<string, Record<string, string>>, takes_initiative: boolean, stats: Field[],
- *   fleeting_stats: string[], orders: Choice[], presets: Preset[], suggested_preset: string}} Game
+ *   fleeting_stats: string[], orders: Choice[], gear_forms: Offer[], presets: Preset[],
+ *   suggested_preset: string}} Game
  * @typedef {{id: string, name: string, ruleset: string, game: string, status: string, source: string,
- *   archived: boolean, combatants: number, updated: number, shown: boolean, rehearsal: boolean}}
- *   EncounterSummary
+ *   archived: boolean, combatants: number, updated: number, shown: boolean, rehearsal: boolean,
+ *   imported: boolean}} EncounterSummary
  * @typedef {{name: string, side?: string, stats?: Record<string, unknown>, [field: string]: any}} RosterEntry
  * @typedef {{name?: string, ruleset: string, combatants: RosterEntry[], table?: string, source?: string,
- *   preset?: string, options?: Record<string, unknown>, party?: boolean}} EncounterDocument
+ *   preset?: string, options?: Record<string, unknown>, party?: boolean, namesakes?: Chosen}} EncounterDocument
  * @typedef {{id: string, title: string, summary: string, options: Record<string, unknown>}} Preset
- * @typedef {{id: string, name: string, health: number | null, fight?: string, game?: string, owners?: string[],
- *   portrait?: string, notes?: string, dice?: string, orders?: Record<string, string>, benched?: boolean,
+ * @typedef {{name: string, health?: number | null, alias?: string, hidden?: boolean, owners?: string[],
+ *   portrait?: string, notes?: string, dice?: string, orders?: Record<string, string>,
  *   stats?: Record<string, unknown>, counters?: Record<string, number>, spent?: Record<string, number>,
- *   on_sheet?: string[]} & Partial<Record<"gear" | "conditions" | "pools", Labelled>>} Character
- * @typedef {Record<string, {label: string, detail?: string}>} Labelled
+ *   on_sheet?: string[]} & Partial<Record<"gear" | "conditions" | "pools", Labelled>>} Creature
+ * @typedef {Creature & {id: string, fight?: string, benched?: boolean}} Character
+ * @typedef {Record<string, {label: string, detail?: string, max?: number}>} Labelled
  * @typedef {{lines: LineView[], before: number | null}} JournalPage
  * @typedef {{id: string, table: string, user: string, role: string, created: number, connected: boolean}} Key
  * @typedef {{name: string, kind: string, time: number}} Backup
@@ -42,6 +46,11 @@ function pathTo(/** @type {(string | number)[]} */ parts, /** @type {Record<stri
   const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== null);
   const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
   return `/api/${parts.map(encodeURIComponent).join("/")}${search && `?${search}`}`;
+}
+
+/** A browser takes "." and ".." in an address for folders, however they are escaped. @param {string} name */
+function checkPathName(name) {
+  if (/^\.{0,2}$/.test(name)) throw { code: "invalid", message: t("Library.NeedsName") };
 }
 
 /** Makes a client that calls the link's bridge directly. @param {Link} link */
@@ -61,9 +70,25 @@ export class BridgeApi {
     return this.#request("GET", pathTo(["me"]));
   }
 
-  /** @returns {Promise<string[]>} */
-  async tables() {
-    return (await this.#request("GET", pathTo(["tables"]))).tables;
+  /** @returns {Promise<Group[]>} */
+  async groups() {
+    return (await this.#request("GET", pathTo(["tables"]))).groups;
+  }
+
+  /** @param {{name: string, game?: string}} group @returns {Promise<string>} It gives the new table. */
+  async createGroup(group) {
+    checkPathName(group.name.trim());
+    return (await this.#request("POST", pathTo(["tables"]), group)).table;
+  }
+
+  /** @param {string} table @param {{name?: string, game?: string}} changes */
+  async updateGroup(table, changes) {
+    await this.#request("PATCH", pathTo(["tables", table]), changes);
+  }
+
+  /** @param {string} table */
+  async deleteGroup(table) {
+    await this.#request("DELETE", pathTo(["tables", table]));
   }
 
   /** @returns {Promise<{games: Game[], problems: string[]}>} */
@@ -104,21 +129,26 @@ export class BridgeApi {
     return this.#request("POST", pathTo(["previews"]), asked);
   }
 
-  /** @param {"party" | "template" | "options"} kind @returns {Promise<Record<string, {combatants: RosterEntry[]}>>} */
+  /** @param {"template" | "options"} kind @returns {Promise<Record<string, {combatants: RosterEntry[]}>>} */
   async library(kind) {
     return (await this.#request("GET", pathTo(["library", kind]))).entries;
   }
 
-  /** @param {"party" | "template" | "options"} kind @param {string} name @param {object} entry */
+  /** @param {"template" | "options"} kind @param {string} name @param {object} entry */
   async saveToLibrary(kind, name, entry) {
-    // A browser takes "." and ".." in an address for folders, however they are escaped.
-    if (/^\.{0,2}$/.test(name)) throw { code: "invalid", message: t("Library.NeedsName") };
+    checkPathName(name);
     await this.#request("PUT", pathTo(["library", kind, name]), entry);
   }
 
-  /** @param {"party" | "template"} kind @param {string} name */
-  async deleteFromLibrary(kind, name) {
-    await this.#request("DELETE", pathTo(["library", kind, name]));
+  /** @param {string} name @param {{name?: string, member: number}} changes */
+  async updateTemplate(name, changes) {
+    if (changes.name) checkPathName(changes.name);
+    await this.#request("PATCH", pathTo(["library", "template", name]), changes);
+  }
+
+  /** @param {string} name */
+  async deleteTemplate(name) {
+    await this.#request("DELETE", pathTo(["library", "template", name]));
   }
 
   /** @returns {Promise<Character[]>} */
@@ -169,6 +199,11 @@ export class BridgeApi {
   /** @param {string} id @returns {Promise<NewKey>} */
   rotateKey(id) {
     return this.#request("POST", pathTo(["keys", id, "rotate"]));
+  }
+
+  /** @param {string} key @returns {Promise<Pick<NewKey, "link" | "qr">>} */
+  linkFor(key) {
+    return this.#request("POST", pathTo(["links"]), { key });
   }
 
   /** @param {string} id */
@@ -258,14 +293,9 @@ class EncounterApi {
     return (await this.#request("POST", this.#path(["duplicate"]), choices)).id;
   }
 
-  /** @param {{name: string, rest: boolean}} choices @returns {Promise<string>} */
+  /** @param {{name: string, rest: boolean, namesakes?: Chosen}} choices @returns {Promise<string>} */
   async next(choices) {
     return (await this.#request("POST", this.#path(["next"]), choices)).id;
-  }
-
-  /** Makes its PCs the table's characters. @param {{rest: boolean}} [choices] */
-  async keepParty(choices) {
-    await this.#request("POST", this.#path(["party"]), choices);
   }
 
   async show() {

@@ -1,5 +1,6 @@
 // What the bridge makes of a file. bridge/turnline/files/previews.py describes each field.
 
+import type { Namesake } from "../host.js";
 import type { EncounterDocument, RosterEntry } from "./bridge-api.js";
 import type { Choice } from "./protocol.js";
 
@@ -12,6 +13,7 @@ export interface Choices {
   browse?: boolean;
   roll?: boolean;
   seed?: number;
+  guests?: boolean;
 }
 
 export interface Doubt {
@@ -33,6 +35,8 @@ export interface Preview {
   stats: Choice[];
   rollable: boolean;
   choices: Choices;
+  namesakes: Namesake[];
+  newcomers: string[];
 }
 
 /** Whom the file's combatants join: the party of a new encounter, or an encounter that exists. */

@@ -36,6 +36,7 @@ export interface View {
   missing?: Record<string, Array<string>> | null;
   options?: Record<string, unknown> | null;
   writes?: Array<Write>;
+  apart?: Record<string, "copy" | "guest"> | null;
 }
 
 export interface CombatantView {
@@ -59,10 +60,12 @@ export interface CombatantView {
   unseen?: boolean;
   dice?: "digital" | "real" | "tabletop";
   orders?: Record<string, string> | null;
+  gear?: Array<string>;
   owners?: Array<string>;
   alias?: string;
   notes?: string;
   wave?: string;
+  character?: string;
 }
 
 export interface EffectView {
@@ -296,6 +299,7 @@ export interface Command {
   real_dice?: boolean;
   repeat?: boolean;
   force?: boolean;
+  namesakes?: Record<string, "keep" | "update" | "guest">;
   as?: string | null;
   encounter?: string | null;
 }

@@ -106,7 +106,10 @@ function fileTab(state) {
       label: combatants.length ? t("Recruit.AddCount", { count: combatants.length }) : t("Recruit.Add"),
       async submit() {
         const read = await reader.finished();
-        if (offer && read) state.send({ offer, args: { combatants: read.combatants } }, () => state.close());
+        if (offer && read)
+          state.send({ offer, args: { combatants: read.combatants }, namesakes: read.namesakes }, () =>
+            state.close(),
+          );
       },
     });
   };

@@ -7,7 +7,7 @@ import { sameName } from "./party-tab.js";
 
 /** @import { Key } from "../net/bridge-api.js" */
 /** @import { Page } from "../core/page.js" */
-/** @typedef {{id: string, link: string, qr: string, user: string, role: string}} Made */
+/** @typedef {{id: string, key: string, link: string, qr: string, user: string, role: string}} Made */
 /** @typedef {{name: string, owners?: readonly string[], player?: string}} Played */
 
 export class Invitations {
@@ -97,11 +97,26 @@ export class Invitations {
     );
   }
 
+  /** Gives the links that were just made the bridge's present address. */
+  async readdress() {
+    const moved = async (/** @type {Made} */ made) => ({
+      ...made,
+      ...(await this.page.api.linkFor(made.key)),
+    });
+    this.made = await Promise.all(this.made.map(moved));
+  }
+
   /** Draws the links that were just made. @param {Played[]} party */
   boxes(party) {
     const boxes = this.made.map((made) => madeBox(made, party));
     return boxes.length > 0 && h(".tl-made", null, boxes);
   }
+}
+
+/** Warns of a player's link that plays nobody. @param {{user: string, role: string}} key @param {Played[]} party */
+export function idle({ user, role }, party) {
+  const plays = party.some(({ owners }) => owners?.includes(user));
+  return role === "player" && !plays && h("p.tl-unsaved", { key: "idle" }, t("Links.Idle", { user }));
 }
 
 /** @param {Made} made @param {Played[]} party */
@@ -121,6 +136,7 @@ function madeBox({ id, link, qr, user, role }, party) {
       null,
       h("h2", null, title),
       role === "player" && names && h("p", null, t("Links.Plays", { names })),
+      idle({ user, role }, party),
       copyable(title, link),
       role === "screen" && [
         h("p.tl-help", null, t("Links.OverlayHelp")),

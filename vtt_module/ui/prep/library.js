@@ -1,4 +1,4 @@
-// The table's library holds saved parties and monster templates, which can be added to any encounter.
+// The table's library holds templates, which can be added to any encounter.
 
 import { h } from "../core/dom.js";
 import { matcher, searchBox } from "../core/search.js";
@@ -9,30 +9,27 @@ import { labelled } from "../forms/inputs.js";
 /** @import { CombatantView, Field } from "../net/protocol.js" */
 /** @import { RosterEntry } from "../net/bridge-api.js" */
 /** @import { PanelState } from "../core/state.js" */
-/** @typedef {"party" | "template"} Kind */
-/** @typedef {{kind: Kind, name: string, combatants: RosterEntry[]}} Entry */
+/** @typedef {[string, {combatants: RosterEntry[]}]} Entry */
 
-/** @type {Kind[]} */
-const KINDS = ["party", "template"];
 const COUNTS = [1, 2, 3, 4, 6, 8];
 const SEARCHED = 8;
 const DRAWN = 50;
 
-/** @param {PanelState} state @param {Kind} kind @param {CombatantView[]} members */
-export function openSave(state, kind, members) {
-  let name = kind === "party" ? t("Library.PartyName") : members[0].group || members[0].name;
+/** What belongs to one fight stays behind. @param {RosterEntry} entry @param {string} name */
+export const templateOf = ({ id, position, wave, character, guest, ...creature }, name) => ({
+  combatants: [{ ...creature, name }],
+});
+
+/** @param {PanelState} state @param {CombatantView} who */
+export function openSave(state, who) {
+  let name = who.group || who.name;
   /** @type {Field} */
   const field = { name: "name", kind: "text", label: t("Recruit.Name"), help: t("Library.Replaces") };
   const submit = () =>
     state.tryOrShow(async () => {
-      if (kind === "party") await state.encounter.keepParty();
-      const { combatants: all } = await state.encounter.document();
-      const kept = all.filter((entry) => members.some(({ id }) => id === entry.id));
-      // What belongs to this one fight stays behind.
-      const combatants = kept.map(({ id, position, wave, ...rest }) =>
-        kind === "party" ? rest : { ...rest, name: name.trim() },
-      );
-      await state.api.saveToLibrary(kind, name.trim(), { combatants });
+      const entry = (await state.encounter.document()).combatants.find(({ id }) => id === who.id);
+      if (!entry) throw { code: "not_found", message: t("Library.Gone", { name: who.name }) };
+      await state.api.saveToLibrary("template", name.trim(), templateOf(entry, name.trim()));
       state.close();
       state.inform(t("Library.Saved", { name }));
     });
@@ -40,7 +37,7 @@ export function openSave(state, kind, members) {
     name = typed;
   };
   state.open({
-    title: t(kind === "party" ? "Library.PartyTitle" : "Library.TemplateTitle"),
+    title: t("Library.TemplateTitle"),
     draw: () => formFrame(state, { fields: labelled(state, field, name, change), label: t("Save"), submit }),
   });
 }
@@ -49,12 +46,8 @@ export function openSave(state, kind, members) {
 export function libraryTab(state) {
   /** @type {Entry[] | undefined} */
   let entries;
-  const ofKind = async (/** @type {Kind} */ kind) => {
-    const saved = await state.api.library(kind);
-    return Object.entries(saved).map(([name, { combatants }]) => ({ kind, name, combatants }));
-  };
   const load = async () => {
-    entries = (await state.tryOrShow(() => Promise.all(KINDS.map(ofKind))))?.flat();
+    entries = await state.tryOrShow(async () => Object.entries(await state.api.library("template")));
     state.redraw();
   };
   let typed = "";
@@ -64,7 +57,7 @@ export function libraryTab(state) {
   };
   return () => {
     const [count, matches] = [entries?.length ?? 0, matcher(typed)];
-    const found = entries?.filter(({ name }) => matches(name)) ?? [];
+    const found = entries?.filter(([name]) => matches(name)) ?? [];
     return h(
       ".tl-library",
       { mounted: load },
@@ -78,8 +71,8 @@ export function libraryTab(state) {
 }
 
 /** @param {PanelState} state @param {Entry} entry @param {() => void} reload */
-function row(state, { kind, name, combatants }, reload) {
-  const single = kind === "template" && combatants.length === 1;
+function row(state, [name, { combatants }], reload) {
+  const single = combatants.length === 1;
   /** @param {string} label @param {string | number} text @param {string} action @param {object} args */
   const adder = (label, text, action, args) => {
     const offer = state.offer(action);
@@ -90,7 +83,7 @@ function row(state, { kind, name, combatants }, reload) {
       text,
     );
   };
-  const forget = () => state.tryOrShow(() => state.api.deleteFromLibrary(kind, name)).then(reload);
+  const forget = () => state.tryOrShow(() => state.api.deleteTemplate(name)).then(reload);
   const confirm = () => {
     const run = () => {
       state.set({ message: null });
@@ -100,7 +93,7 @@ function row(state, { kind, name, combatants }, reload) {
   };
   return h(
     ".tl-saved",
-    { key: `${kind} ${name}` },
+    { key: name },
     h(
       "p",
       null,

@@ -1,9 +1,9 @@
 // On this page the GM makes a link for each player and shared screen, and withdraws keys.
 
 import { h } from "../core/dom.js";
-import { copyable, field, Page, submitting } from "../core/page.js";
+import { copyable, field, Page } from "../core/page.js";
 import { t } from "../core/words.js";
-import { Invitations } from "./invitations.js";
+import { Invitations, idle } from "./invitations.js";
 import { sameName } from "./party-tab.js";
 
 /** @import { Played } from "./invitations.js" */
@@ -44,12 +44,14 @@ export class LinksPage extends Page {
     const fight = listed.find(({ id }) => id === this.place.encounter) ?? listed[0];
     const view = fight && (await api.encounter(fight.id).view());
     const pcs = (view?.combatants ?? []).filter(({ side }) => side === "pc");
-    const characterOf = (/** @type {Played} */ pc) => characters.find(({ name }) => sameName(name, pc.name));
-    // A fight that has ended no longer follows its characters.
-    const current = pcs.filter((pc) => view.status !== "ended" || !characterOf(pc));
+    // A PC who is a character is listed as the character is now.
+    const others = pcs.filter((pc) => !characters.some(({ id }) => id === pc.character));
+    const namesake = (/** @type {Played} */ pc) => characters.find(({ name }) => sameName(name, pc.name));
     return [
-      ...current.map((pc) => ({ ...pc, player: (pc.owners ?? characterOf(pc)?.owners)?.[0] })),
-      ...characters.filter(({ name }) => !current.some((pc) => sameName(pc.name, name))),
+      ...others
+        .filter((pc) => view.status !== "ended" || !namesake(pc))
+        .map((pc) => ({ ...pc, player: (pc.owners ?? namesake(pc)?.owners)?.[0] })),
+      ...characters,
     ];
   }
 
@@ -65,7 +67,7 @@ export class LinksPage extends Page {
       h(
         ".tl-columns",
         null,
-        h("div", null, this.partyBox(party), this.keyBox()),
+        h("div", null, this.partyBox(party), this.keyBox(party)),
         h("div", null, this.maker()),
       ),
     ];
@@ -112,12 +114,10 @@ export class LinksPage extends Page {
   }
 
   maker() {
-    const onsubmit = submitting(({ user, role }, form) =>
-      this.run(async () => {
-        await this.invitations.make(user.trim(), role);
-        form.reset();
-      }),
-    );
+    const onsubmit = this.submitting(async ({ user, role }, form) => {
+      await this.invitations.make(user.trim(), role);
+      form.reset();
+    });
     const screen = () => this.run(() => this.invitations.make(t("Links.screen"), "screen"));
     const roles = ROLES.map((role) => h("option", { value: role }, t(`Links.${role}`)));
     return [
@@ -140,10 +140,15 @@ export class LinksPage extends Page {
     ];
   }
 
-  keyBox() {
+  /** @param {Played[]} party */
+  keyBox(party) {
     const { invitations } = this;
     const rows = invitations.keys.map((key) => {
-      const note = [h("span.tl-badge.tl-quiet", null, t(`Links.${key.role}`)), invitations.status(key)];
+      const note = [
+        h("span.tl-badge.tl-quiet", null, t(`Links.${key.role}`)),
+        invitations.status(key),
+        idle(key, party),
+      ];
       return row({ key: key.id, "data-key": key.user }, key.user, note, invitations.tools(key));
     });
     return h(

@@ -1,15 +1,15 @@
 // Once a fight has ended, the GM is led on: to a new fight with the same party, or to one that is prepared.
 
 import { h } from "../core/dom.js";
+import { tryOrShow } from "../core/failures.js";
 import { t } from "../core/words.js";
-import { sameName } from "./party-tab.js";
+import { askAboutNamesakes } from "./namesakes.js";
 
 /** @import { EncounterSummary } from "../net/bridge-api.js" */
 /** @import { Content } from "../core/dom.js" */
 /** @import { CombatantView } from "../net/protocol.js" */
+/** @import { Chosen } from "./namesakes.js" */
 /** @import { PanelState } from "../core/state.js" */
-
-const MOST_PREPARED = 4;
 
 /** @param {PanelState} state @param {Content} [more] More buttons to stand beside its own. */
 export function nextFight(state, more) {
@@ -21,20 +21,32 @@ export function nextFight(state, more) {
     form.listed = (await state.tryOrShow(() => state.api.encounters())) ?? [];
     state.redraw();
   };
-  const go = async (/** @type {() => Promise<string>} */ prepare) => {
+  /** @param {(namesakes?: Chosen) => Promise<string>} prepare @param {Chosen} [chosen] */
+  const go = async (prepare, chosen) => {
     if (form.busy) return;
     form.busy = true;
-    const id = await state.tryOrShow(prepare);
+    const id = await tryOrShow(
+      () => prepare(chosen),
+      (failure) =>
+        failure.namesakes
+          ? askAboutNamesakes(state, failure.namesakes, (now) => go(prepare, now))
+          : state.complain(failure),
+    );
     form.busy = Boolean(id);
     if (id) host.openEncounter?.(id);
   };
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
-    go(() => state.encounter.next({ name: form.name, rest: form.rest }));
+    go((namesakes) => state.encounter.next({ name: form.name, rest: form.rest, namesakes }));
   };
   const onward = (/** @type {EncounterSummary} */ { id, name }) => {
-    const onclick = () => go(() => bringParty(state, id, form.rest));
-    return h("button.tl-button", { key: id, onclick }, t("Next.GoOn", { name }));
+    const restFirst = async () => {
+      const ours = form.rest ? await state.api.characters() : [];
+      const resting = ours.filter((one) => view.combatants.some(({ character }) => character === one.id));
+      if (resting.length) await state.api.rest(resting.map((one) => one.id));
+      return id;
+    };
+    return h("button.tl-button", { key: id, onclick: () => go(restFirst) }, t("Next.GoOn", { name }));
   };
   const change = (/** @type {any} */ { target }) => {
     Object.assign(form, target.name === "rest" ? { rest: target.checked } : { name: target.value });
@@ -64,24 +76,11 @@ export function nextFight(state, more) {
             null,
             h("input.tl-input", { ...name, autocomplete: "off", value: form.name }),
             h("button.tl-button.tl-primary", { type: "submit" }, t("Next.New")),
-            prepared.reverse().slice(0, MOST_PREPARED).map(onward),
+            prepared.reverse().map(onward),
             more,
           ),
         ],
   );
-}
-
-/**
- * A fight that a script or an earlier release prepared may have the same PCs, without knowing it.
- * @param {PanelState} state @param {string} id @param {boolean} rest
- */
-async function bringParty(state, id, rest) {
-  const next = state.api.encounter(id);
-  const party = state.view.combatants.filter(({ side }) => side === "pc");
-  const theirs = (await next.view()).combatants.filter(({ side }) => side === "pc");
-  await state.encounter.keepParty({ rest });
-  if (theirs.some((one) => party.some((pc) => sameName(pc.name, one.name)))) await next.keepParty();
-  return id;
 }
 
 /** Says what a PC would take into the next fight. @param {CombatantView} pc */

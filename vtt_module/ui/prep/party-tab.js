@@ -35,8 +35,7 @@ export function partyTab(state) {
       adder(t("Library.AddAll", { name: one.name }), t("Recruit.Add"), [one]),
     );
   return () => {
-    const here = state.view.combatants.filter(({ side }) => side === "pc");
-    const absent = characters?.filter(({ name }) => !here.some((pc) => sameName(pc.name, name)));
+    const absent = characters?.filter(({ id }) => !state.view.combatants.some((one) => one.character === id));
     const active = absent?.filter(({ benched }) => !benched) ?? [];
     const all = t("Recruit.AddParty", { count: active.length });
     return h(

@@ -3,6 +3,7 @@
 import { bringIntoView, h } from "../core/dom.js";
 import { tryOrShow } from "../core/failures.js";
 import { t } from "../core/words.js";
+import { allChosen, namesakeBoxes } from "./namesakes.js";
 import { choicesOf, doubtsOf } from "./roster-choices.js";
 import { RosterList } from "./roster-list.js";
 
@@ -21,6 +22,9 @@ export class RosterReader {
   source = null;
   /** @type {Choices} */
   choices = {};
+  onSaved = () => {};
+  /** @type {import("./namesakes.js").Chosen} */
+  #namesakes = {};
   #list = new RosterList(this);
   #content = Promise.resolve("");
   #pasted = "";
@@ -46,15 +50,17 @@ export class RosterReader {
   }
 
   /** Resolves with the document once the latest choice has been applied, or says why there is none. */
-  async finished() {
+  async finished(joining = true) {
     while (this.#busy) await this.#reading;
     const { preview, document } = this;
     const empty = preview?.kind === "roster" && document?.combatants.length === 0;
     if (!this.source) this.problem = t("Roster.Nothing");
     else if (empty) this.problem = t("Roster.NobodyPicked");
     else if (preview && !document) this.problem = t("Roster.Unsettled");
+    const undecided = !allChosen(preview?.namesakes ?? [], this.#namesakes);
+    if (undecided && joining) this.problem = t("Namesake.First");
     this.redraw();
-    return empty ? null : document;
+    return empty || !document || (undecided && joining) ? null : { ...document, namesakes: this.#namesakes };
   }
 
   /** Starts afresh on a file or on pasted text. @param {Blob | null} source */
@@ -64,7 +70,8 @@ export class RosterReader {
     if (!typing || this.source instanceof File) this.preview = null;
     if (!typing) this.#pasted = "";
     this.source = source;
-    this.choices = { browse: true };
+    this.choices = { browse: true, guests: true };
+    this.#namesakes = {};
     this.#list = new RosterList(this);
     if (source) this.#content = inBase64(source);
     this.#ask(typing ? TYPING_MS : 0);
@@ -94,6 +101,7 @@ export class RosterReader {
           h(".tl-import-part", null, doubtsOf(preview), choicesOf(this, preview)),
           h(".tl-import-part", { key: "list" }, this.#list.draw(preview, company.party?.length ?? 0)),
         ),
+      preview && this.#party(preview),
       this.problem &&
         h(
           "p.tl-message.tl-problem",
@@ -101,6 +109,23 @@ export class RosterReader {
           this.problem,
         ),
     );
+  }
+
+  /** A file's PCs change the party only when the GM says so. @param {Preview} preview */
+  #party({ namesakes, newcomers }) {
+    const choose = (/** @type {import("./namesakes.js").Chosen} */ chosen) => {
+      this.#namesakes = chosen;
+      this.problem = "";
+      this.redraw();
+    };
+    const { guests } = this.choices;
+    const tick = { type: "checkbox", checked: !guests, onchange: () => this.choose({ guests: !guests }) };
+    const words = t("Roster.Join", { names: newcomers.join(", ") });
+    return [
+      namesakeBoxes(namesakes, this.#namesakes, choose),
+      newcomers.length > 0 &&
+        h(".tl-ticks", { key: "join" }, h("label", null, h("input.tl-tick", tick), words)),
+    ];
   }
 
   #sources() {

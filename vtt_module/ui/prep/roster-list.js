@@ -4,13 +4,15 @@ import { h } from "../core/dom.js";
 import { tryOrShow } from "../core/failures.js";
 import { matcher, searchBox } from "../core/search.js";
 import { t } from "../core/words.js";
+import { templateOf } from "./library.js";
 import { marks } from "./roster-choices.js";
 
 /** @import { Content } from "../core/dom.js" */
 /** @import { BridgeApi, RosterEntry } from "../net/bridge-api.js" */
 /** @import { Preview } from "../net/previews.js" */
 /** @import { Chooser } from "./roster-choices.js" */
-/** @typedef {Chooser & {api: BridgeApi, preview: Preview | null, redraw(): void, finished(): unknown}} Reader */
+/** @typedef {Chooser & {api: BridgeApi, preview: Preview | null, redraw(): void, onSaved(): void,
+ *   finished(joining: boolean): unknown}} Reader */
 /** @typedef {Preview["entries"][number] & {at: number, made: RosterEntry[]}} Row */
 /** @typedef {{label: string, text(one: RosterEntry): Content}} Column */
 
@@ -125,7 +127,7 @@ export class RosterList {
   /** Saves each pick as a template. @param {boolean} replace Without it, a template that exists is kept. */
   async #save(replace) {
     const reader = this.#reader;
-    if (!(await reader.finished()) || !reader.preview) return;
+    if (!(await reader.finished(false)) || !reader.preview) return;
     const rows = rowsOf(reader.preview, this.#party).filter((row) => row.made.length > 0);
     const save = async () => {
       const existing = replace ? {} : await reader.api.library("template");
@@ -134,11 +136,11 @@ export class RosterList {
       for (const row of rows.filter(({ name }) => !kept.includes(name))) {
         // Two rows of one name are told apart as they would be in a fight.
         const name = saved.has(row.name) ? row.made[0].name : row.name;
-        const { id, position, wave, character, ...rest } = row.made[0];
-        await reader.api.saveToLibrary("template", name, { combatants: [{ ...rest, name }] });
+        await reader.api.saveToLibrary("template", name, templateOf(row.made[0], name));
         saved.add(name);
       }
       this.#outcome = { saved: saved.size, kept };
+      reader.onSaved();
     };
     await tryOrShow(save, ({ message }) => {
       this.#outcome = { problem: message };

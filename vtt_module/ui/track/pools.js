@@ -17,12 +17,22 @@ export const scoreBadge = ({ score }) => score && h("span.tl-score", { "data-sco
  * @param {PanelState} state @param {CombatantView | undefined} who @param {number} [tabindex]
  */
 export function pools(state, who, tabindex = 0) {
-  if (!who?.pools?.length || who.out) return null;
-  return h(
-    ".tl-pools",
-    null,
-    who.pools.map((pool) => chip(state, who, pool, tabindex)),
-  );
+  if (!who) return null;
+  const chips = (who.out ? [] : (who.pools ?? [])).map((pool) => chip(state, who, pool, tabindex));
+  const apart = apartChip(state, who, tabindex);
+  return (apart || chips.length > 0) && h(".tl-pools", null, apart, chips);
+}
+
+/**
+ * Marks a PC of whom nothing here reaches a character. A click changes that.
+ * @param {PanelState} state @param {CombatantView} who @param {number} tabindex
+ */
+function apartChip(state, { id, name }, tabindex) {
+  const [kind, offer] = [state.view.apart?.[id], state.offer("keep_character")];
+  if (!kind || !offer) return null;
+  const onclick = () => state.send({ offer, args: { target: id } });
+  const props = { key: "apart", tabindex, title: t(`Card.Apart.${kind}Help`, { name }), onclick };
+  return h("button.tl-pool.tl-apart", props, h("span.tl-pool-name", null, t(`Card.Apart.${kind}`)));
 }
 
 /**

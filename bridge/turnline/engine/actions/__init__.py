@@ -10,12 +10,16 @@ from ..action import Action
 from ..offers import Offer
 from ..ruleset import Ruleset
 from ..scene import Scene
-from . import counters, flow, health, prompts, roster, timing
+from . import counters, flow, gear, health, prompts, roster, timing
 
 WAIT = "Play is waiting for someone else first."
 """This is said for a pause and for a roll alike, so that it gives away neither."""
 
-ACTIONS = prompts.ACTIONS | flow.ACTIONS | roster.ACTIONS | timing.ACTIONS | counters.ACTIONS | health.ACTIONS
+ACTIONS = {
+    name: action
+    for module in (prompts, flow, roster, timing, counters, health, gear)
+    for name, action in module.ACTIONS.items()
+}
 
 ALWAYS_THE_ENGINES = ("answer", "set_stats")
 """Held play goes on by these, so they are the only actions that a game's own cannot replace."""
@@ -44,7 +48,7 @@ def offers(scene: Scene[Any]) -> list[Offer]:
         *_game_offers(scene),
         *rules.preparations(scene),
         *(rules.openings(scene) if can_start else ()),
-        *_engine_offers(scene, flow, health, timing, roster, counters),
+        *_engine_offers(scene, flow, health, timing, roster, counters, gear),
     ]
 
 

@@ -64,7 +64,7 @@ def set_game(scene: Scene[Any], move: Move) -> None:
     shared = [one.name for one in COMMON_OPTIONS if old_fields[one.name] == rules.option_fields[one.name]]
     scene.rules, state.ruleset, state.version = rules, rules.id, rules.version
     state.options = {name: state.options[name] for name in shared if name in state.options}
-    state.held, state.prompts, state.taken = None, [], {}
+    state.held, state.prompts = None, []
     for one in state.combatants.values():
         one.stats = {name: value for name, value in one.stats.items() if _suits(rules, name, value)}
     for effect, periods, times in periodic:

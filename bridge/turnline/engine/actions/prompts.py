@@ -12,7 +12,6 @@ from ..model import Answer, Move, Prompt
 from ..offers import SETUP_GROUP, Offer, offer
 from ..scene import Needed, Scene
 from ..text import who
-from .roster import change_identity
 
 ROLL, STATS = "roll", "stats"
 """The engine's own kinds of prompt. While play is held they are the only ones that can be answered."""
@@ -158,7 +157,7 @@ def prefer(scene: Scene[Any], move: Move) -> None:
 
 def _set_orders(scene: Scene[Any], id: str, orders: dict[str, str], **settings: Any) -> None:
     kept = {name: order for name, order in (scene.cast[id].orders | orders).items() if order != "ask"}
-    change_identity(scene, id, orders=kept, **settings)
+    scene.change_identity(id, orders=kept, **settings)
 
 
 @cache

@@ -8,10 +8,12 @@ from msgspec.structs import replace
 
 from .. import limits
 from ..action import Action, because
+from ..carrying import describe, equip
+from ..creature import Recruit, as_typed
 from ..errors import Refusal, inside, invalid
 from ..fields import Field, Scalar
 from ..identity import identity_of
-from ..model import Combatant, Identity, Move, Recruit
+from ..model import Combatant, Move
 from ..naming import tell_apart
 from ..offers import SETUP_GROUP, Offer, offer
 from ..scene import Scene
@@ -53,7 +55,9 @@ def _add_combatant(scene: Scene[Any], recruit: Recruit) -> str:
     scene.cast[id] = identity_of(recruit, scene.cast.get(id))
     scene.state.combatants[id] = Combatant(id, recruit.side, wave=recruit.wave)
     with inside("stats"):
-        _enter_stats(scene, id, recruit.stats)
+        _enter_stats(scene, id, (as_typed(recruit) if recruit.wounds else recruit).stats)
+    equip(scene, id, recruit)
+    scene.arrivals[id] = recruit
     return id
 
 
@@ -63,7 +67,7 @@ def write_stats(scene: Scene[Any], id: str, stats: Mapping[str, Scalar | None]) 
     if "max_health" in stats:
         scene[id].max_follows = False
     for name, value in stats.items():
-        set_stat(scene[id], name, None if value is None else scene.rules.read_stat(name, value))
+        scene[id].set_stat(name, None if value is None else scene.rules.read_stat(name, value))
     if scene[id].seated and scene[id].stats != old:
         scene.rules.stats_changed(scene, id, old)
     health, most = _health(scene[id])
@@ -92,29 +96,9 @@ def _health(one: Combatant) -> tuple[int | None, Scalar | None]:
     return one.counters.get("health"), one.stats.get("max_health")
 
 
-def set_stat(one: Combatant, name: str, value: Scalar | None) -> None:
-    """Health is entered like a stat and kept as a counter, under a maximum that starts out the same."""
-    if value is None:
-        (one.counters if name == "health" else one.stats).pop(name, None)
-    elif name == "health":
-        one.counters[name] = int(value)
-        one.stats["max_health"] = max(int(value), int(one.stats.get("max_health", 0)))
-    else:
-        one.stats[name] = value
-
-
 def stats_of(one: Combatant) -> dict[str, Scalar]:
     """Stats as they are entered, health included."""
     return one.stats | {"health": one.counters["health"]} if "health" in one.counters else one.stats
-
-
-def describe(one: Combatant, identity: Identity) -> Recruit:
-    """Someone as a document would give them, back at full health."""
-    stats = dict(one.stats)
-    if "health" in one.counters:
-        stats["health"] = stats.get("max_health", one.counters["health"])
-    facts = (identity.hidden, identity.alias, identity.portrait, identity.notes, one.wave)
-    return Recruit(identity.name, one.id, one.side, list(identity.owners), *facts, stats=stats)
 
 
 def announce(scene: Scene[Any], ids: list[str]) -> None:
@@ -148,11 +132,9 @@ def add_many(scene: Scene[Any], move: Move) -> None:
 
 def duplicate(scene: Scene[Any], move: Move) -> None:
     id = move["target"]
-    copy = replace(describe(scene[id], scene.cast[id]), id="")
+    copy = replace(describe(scene, id), id="")
     with inside("combatant"):
         copies = _enlist_each(scene, [copy] * move["count"])
-    for one in copies:
-        scene[one].own_counters = scene[id].own_counters
     announce(scene, copies)
 
 
@@ -177,12 +159,8 @@ def revive(scene: Scene[Any], move: Move) -> None:
     scene.label = f"reviving {who(id)}"
 
 
-def change_identity(scene: Scene[Any], id: str, **changes: Any) -> None:
-    scene.cast = scene.cast | {id: replace(scene.cast[id], **changes)}
-
-
 def hide(scene: Scene[Any], move: Move) -> None:
-    change_identity(scene, move["target"], hidden=True)
+    scene.change_identity(move["target"], hidden=True)
     scene.say(secret(f"The GM hides {who(move['target'])}."), "override")
 
 
@@ -191,11 +169,11 @@ def reveal(scene: Scene[Any], move: Move) -> None:
     id = move["target"]
     if scene.cast[id].hidden or scene[id].unseen:
         way_back = "hide" if scene.cast[id].hidden else None
-        change_identity(scene, id, hidden=False)
+        scene.change_identity(id, hidden=False)
         scene[id].unseen = False
     else:
         way_back = "restore_alias"
-        change_identity(scene, id, alias="", lifted=scene.cast[id].alias)
+        scene.change_identity(id, alias="", lifted=scene.cast[id].alias)
     scene.say(f"{who(id)} is revealed.", "override")
     if way_back and way_back not in scene.rules.actions:
         scene.lines[-1] = replace(scene.lines[-1], way_back=Move(way_back, args={"target": id}))
@@ -204,7 +182,7 @@ def reveal(scene: Scene[Any], move: Move) -> None:
 
 def restore_alias(scene: Scene[Any], move: Move) -> None:
     id = move["target"]
-    change_identity(scene, id, alias=scene.cast[id].lifted or scene.cast[id].alias, lifted="")
+    scene.change_identity(id, alias=scene.cast[id].lifted or scene.cast[id].alias, lifted="")
     scene.say(secret(f"The GM puts {who(id)} back under their alias."), "override")
 
 
@@ -218,7 +196,7 @@ def edit(scene: Scene[Any], move: Move) -> None:
         raise Refusal(f"{who(id)} is on the track already, so cannot wait in a wave.")
     placed = (one.side, one.wave)
     one.side, one.wave = changes.pop("side", one.side), changes.pop("wave", one.wave)
-    change_identity(scene, id, **changes | {"owners": tuple(changes.get("owners", before.owners))})
+    scene.change_identity(id, **changes | {"owners": tuple(changes.get("owners", before.owners))})
     if (scene.cast[id].name, scene.cast[id].alias) != (before.name, before.alias):
         tell_apart(scene, [id], arriving=False)
     if scene.cast[id] != before or (one.side, one.wave) != placed:
@@ -273,7 +251,7 @@ def set_counter(scene: Scene[Any], move: Move) -> None:
 def place(scene: Scene[Any], move: Move) -> None:
     id = move["target"]
     dx, dy = scene[id].shift
-    change_identity(scene, id, position=move["position"].moved(-dx, -dy))
+    scene.change_identity(id, position=move["position"].moved(-dx, -dy))
 
 
 def release_wave(scene: Scene[Any], move: Move) -> None:

@@ -93,6 +93,15 @@ def _until(scene: Scene[Any], args: Args, kind: str, target: str | None) -> Unti
     return None
 
 
+def _outlasts_a_fight(scene: Scene[Any], until: Until | None) -> bool:
+    """We rule that up to a minute, or ten rounds, runs out as the party catches its breath."""
+    if until is None:
+        return True
+    if until.on == CLOCK:
+        return until.count - scene.state.seconds > 60
+    return until.on == ROUND and until.count > 10
+
+
 def repeating(scene: Scene[Any], periods: int) -> Repeat:
     """Repeats after so many of the game's periods, whether it counts them by a signal or on the clock."""
     first = scene.rules.after(scene, periods)
@@ -137,7 +146,7 @@ def add_effect(scene: Scene[Any], move: Move) -> None:
     until = _until(scene, move.args, move["until"], id)
     effect = scene.add_effect(label, id, until, impact=read_impact(move.args), **more)
     effect.kind = PRONE if condition == PRONE else ""
-    effect.lasting = move["lasting"] and until is None and condition_of(effect) != PRONE
+    effect.lasting = move["lasting"] and _outlasts_a_fight(scene, until) and condition_of(effect) != PRONE
     _repeat_on(scene, effect, move.args)
     scene.say(effect.told(f"{who(id)}: {_with_end(scene, effect)}."), "override")
     scene.label = f"{effect.label} on {who(id)}"
@@ -191,7 +200,8 @@ def edit_effect(scene: Scene[Any], move: Move) -> None:
     was = _values(scene, effect)
     args = was | move.args
     changed = {name for name, value in move.args.items() if value != was.get(name)}
-    until, had_impact = _moment(effect), bool(effect.impact)
+    until = ended_at = _moment(effect)
+    had_impact = bool(effect.impact)
     effect.label = args.get("label") or effect.label
     if "until" in args and changed.intersection(_END_ARGS):
         until = _until(scene, args, args["until"], effect.target)
@@ -201,7 +211,9 @@ def edit_effect(scene: Scene[Any], move: Move) -> None:
             _repeat_event(scene, effect, args, until)
     else:
         effect.until, effect.impact = until, read_impact(args | {"targets": ()})
-        effect.lasting = effect.lasting and until is None
+        if changed.intersection(_END_ARGS):
+            is_kept_out = _outlasts_a_fight(scene, ended_at) and not effect.lasting
+            effect.lasting = _outlasts_a_fight(scene, until) and not is_kept_out
         if "repeats" in changed or (effect.impact and not had_impact and not effect.repeat):
             _repeat_on(scene, effect, args)
     on = f" on {who(effect.target)}" if effect.target else ""
@@ -260,7 +272,13 @@ _SECONDS = Field.number("seconds", "Time on the clock, in seconds", 0, limits.SE
 _CONDITION = Field.choice(
     "condition", "Condition", ((id, id.capitalize()) for id in CONDITIONS), optional=True
 )
-_LASTING = Field.flag("lasting", "Without an end, it outlasts the fight", True, folded=True)
+_LASTING = Field.flag(
+    "lasting",
+    "It outlasts the fight",
+    True,
+    folded=True,
+    help="Unless it ends within a minute or ten rounds.",
+)
 _ICON = Field("icon", "text", "Symbol", max=8, optional=True, folded=True, help="One emoji, for its card.")
 _STRUCK = Field("targets", "targets", "Whom it strikes", optional=True, folded=True)
 

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Generic
 
 from msgspec.structs import replace
 
+from ..creature import Recruit
 from ..dice import Chance, Cup
 from ..fields import Scalar
 from ..identity import is_hidden
@@ -52,6 +53,8 @@ class Scene(Generic[Game]):
         self.lines: list[Line] = []
         self.ended: list[str] = []
         """Those whose turn has ended or was set aside in this step."""
+        self.arrivals: dict[str, Recruit] = {}
+        """Those who were added in this step, each as they were given."""
         self.label = ""
         """What the Undo button calls this step. An action may improve on its offer's label."""
         self.binding = False
@@ -67,6 +70,7 @@ class Scene(Generic[Game]):
     until_turn_ends = turns.until_turn_ends
 
     add_effect = effects.add_effect
+    keep_effect = effects.keep_effect
     remove_effects = effects.remove_effects
     expire = effects.expire
     ends = effects.ends
@@ -116,6 +120,9 @@ class Scene(Generic[Game]):
 
     def is_away(self, id: str) -> bool:
         return self.cast[id].away
+
+    def change_identity(self, id: str, **changes: Any) -> None:
+        self.cast = self.cast | {id: replace(self.cast[id], **changes)}
 
     def option(self, name: str) -> Any:
         options = self.state.options

@@ -23,9 +23,12 @@ _MOST_CAUGHT_UP = 20
 def add_effect(
     scene: Scene[Any], label: str, target: str | None, until: Until | None = None, **more: Any
 ) -> Effect:
+    return keep_effect(scene, Effect(scene.new_key(), label, target, until, **more))
+
+
+def keep_effect(scene: Scene[Any], effect: Effect) -> Effect:
     if len(scene.state.effects) >= limits.EFFECTS:
         raise Refusal(f"An encounter holds at most {limits.EFFECTS} effects.", code="too_large")
-    effect = Effect(scene.new_key(), label, target, until, **more)
     scene.state.effects.append(effect)
     _fit_maximum(scene, [effect])
     return effect

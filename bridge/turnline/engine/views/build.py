@@ -14,7 +14,7 @@ A builder holds nothing but a `Visibility`, so what a method returns depends on 
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Protocol
+from typing import Literal, Protocol
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -47,6 +47,14 @@ class Page(Protocol):
     undone: bool
 
 
+class Standing(Struct, frozen=True):
+    """How an encounter's PCs stand to the table's characters. Only the GM is told."""
+
+    apart: dict[str, Literal["copy", "guest"]] = {}
+    notices: list[str] = []
+    offers: list[Offer] = []
+
+
 class Context(Struct, frozen=True):
     """What a view needs that the snapshot does not hold."""
 
@@ -62,6 +70,7 @@ class Context(Struct, frozen=True):
     """The rev of a view of the past. Such a view has no offers, and whoever was hidden then stays hidden."""
     unplayable: str = ""
     """Why the encounter cannot be played, if that is so. The GM gets this notice, and nobody gets offers."""
+    standing: Standing = Standing()
 
 
 class Overview(Struct):
@@ -144,7 +153,8 @@ class Builder(OfferBuilder):
     def _add_gm_fields(self, view: View, snapshot: Snapshot, context: Context) -> None:
         scene, rules, state = snapshot.scene, snapshot.rules, snapshot.state
         notices = [context.unplayable] if context.unplayable else snapshot.track.notices
-        view.notices = tuple(map(self.visibility.render, notices))
+        view.notices = tuple(map(self.visibility.render, [*notices, *context.standing.notices]))
+        view.apart = context.standing.apart or None
         view.step, view.paused, view.options = context.step, state.paused, state.options
         view.stats = tuple(rules.stat_fields.values())
         view.writes = token_sync.writes(snapshot) if context.at is None else ()
@@ -199,9 +209,10 @@ class Builder(OfferBuilder):
         if visibility.owns(one.id):
             seen.stats, seen.hidden, seen.unseen = roster.stats_of(one), identity.hidden, one.unseen
             seen.away, seen.dice, seen.orders = identity.away, identity.dice, identity.orders or None
+            seen.gear = subject.gear
         if visibility.gm:
             seen.owners, seen.alias, seen.notes = identity.owners, identity.alias, identity.notes
-            seen.wave = one.wave
+            seen.wave, seen.character = one.wave, identity.character
         return seen
 
     def _effect(self, effect: EffectView) -> EffectView | None:
@@ -315,7 +326,7 @@ class Builder(OfferBuilder):
             return []
         history = context.history_offers(viewer) if context.history_offers else ()
         if viewer.role == "gm":
-            return [*snapshot.offers, *history]
+            return [*snapshot.offers, *history, *context.standing.offers]
         own = snapshot.offers_of(self.visibility.mine)
         if is_stalled(snapshot, self.visibility):
             # Even closed, the offers of their own turn would tell a pause from a hidden turn.

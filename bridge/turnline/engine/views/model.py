@@ -64,10 +64,13 @@ class CombatantView(Struct, omit_defaults=True):
     unseen: bool = False
     dice: Literal["digital", "real", "tabletop"] = "digital"
     orders: dict[str, str] | None = None
+    gear: tuple[str, ...] = ()
+    """The names of their own weapons and spells."""
     owners: tuple[str, ...] = ()
     alias: str = ""
     notes: str = ""
     wave: str = ""
+    character: str = ""
 
 
 class PromptView(Struct, omit_defaults=True):
@@ -175,3 +178,5 @@ class View(Struct, omit_defaults=True):
     missing: dict[str, list[str]] | None = None
     options: dict[str, Any] | None = None
     writes: tuple[Write, ...] = ()
+    apart: dict[str, Literal["copy", "guest"]] | None = None
+    """The PCs of whom nothing here reaches a character, in an encounter whose other PCs are the party."""

@@ -20,6 +20,7 @@ class Subject(Struct):
     pools: tuple[PoolView, ...]
     health: HealthView | None
     shows_wounds: bool
+    gear: tuple[str, ...]
 
 
 def subjects_of(snapshot: Snapshot) -> list[Subject]:
@@ -31,9 +32,20 @@ def subjects_of(snapshot: Snapshot) -> list[Subject]:
         effects[one.target] = (*effects.get(one.target, ()), marked)
     wounds = scene.rules.common_option(snapshot.state, "show_wounds")
     return [
-        Subject(one, effects.get(id, ()), counters.pools(scene, id), health_of(scene, id), wounds)
+        Subject(
+            one,
+            effects.get(id, ()),
+            counters.pools(scene, id),
+            health_of(scene, id),
+            wounds,
+            _gear(scene, id),
+        )
         for id, one in snapshot.state.combatants.items()
     ]
+
+
+def _gear(scene: Scene[Any], id: str) -> tuple[str, ...]:
+    return tuple(item.label for item in scene.rules.carried_gear(scene, id))
 
 
 def wounds_of(health: HealthView | None) -> Literal["hurt", "bloodied"] | None:

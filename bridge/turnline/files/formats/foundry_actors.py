@@ -10,6 +10,7 @@ from ...engine.ruleset import Ruleset
 from ..cell_values import fits
 from ..matching import index_fields, match_key
 from ..tables import Table
+from . import prose
 from .stat_blocks import Record, as_cell, health_cell, modifier, table_of
 
 _HEALTH_PATHS = ("attributes.hp", "attribs.hp", "hp", "hitPoints", "stamina", "health")
@@ -55,10 +56,21 @@ def _record(actor: dict[str, Any], rules: Ruleset[Any]) -> Record:
     record |= {field.label: _stat(field, sheet, game_paths.get(field.name, "")) for field in rules.stats}
     for title, path in _PATHS_FOR_NOTES.items():
         record[title] = as_cell(sheet.get(path)) or as_cell(sheet.get(f"{path}.flat"))
+    if "ac" in rules.stat_fields:
+        record[rules.stat_fields["ac"].label] = record.pop("AC")
     lacks_total = "attributes.init" in sheet and "attributes.init.total" not in sheet
     if lacks_total and "initiative" in rules.stat_fields:
         record |= _d20_initiative(sheet, rules.stat_fields["initiative"].label)
-    return record
+    return record | {prose.TITLE: _abilities(actor["items"]) if record["Side"] == "npc" else ""}
+
+
+def _abilities(items: Any) -> str:
+    """A monster's traits and actions are its items. A PC's would be their whole pack and spell book."""
+    listed = [one for one in items if isinstance(one, dict)] if isinstance(items, list) else []
+    texts = [
+        {"name": one.get("name"), "text": dict(_paths(_sheet(one))).get("description")} for one in listed
+    ]
+    return prose.prose_of({prose.TITLE: texts})
 
 
 def _paths(value: Any, outer: str = "") -> Iterator[tuple[str, Any]]:

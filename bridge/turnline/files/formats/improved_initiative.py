@@ -8,7 +8,7 @@ from ...engine.errors import Refusal, invalid
 from ...engine.ruleset import Ruleset
 from ...engine.validation import printable
 from ..tables import Table
-from . import json_and_toml
+from . import json_and_toml, prose
 from .stat_blocks import Record, as_cell, cells_of, health_cell, modifier, table_of
 
 _STORAGE_KEY = re.compile(r"(?:ImprovedInitiative\.)?(Creatures|\w+Characters|\w*SavedEncounters)\..+")
@@ -83,4 +83,4 @@ def _record(entry: dict[str, Any]) -> Record:
     # Its own modifier comes on top of the one for Dexterity.
     extra = block.get("InitiativeModifier")
     bonus = (modifier(record.get("Dex", "")) or 0) + (extra if isinstance(extra, int) else 0)
-    return record | {"Initiative": str(bonus)}
+    return record | {"Initiative": str(bonus), prose.TITLE: prose.prose_of(block)}

@@ -14,6 +14,7 @@ from ..matching import index_fields, match_key
 from ..previews import COLUMNS
 from ..tables import Row, Table, within_row_limit
 from ..vocabulary import COMBATANT_FIELDS
+from . import prose
 
 Record = dict[str, str]
 """One stat block's cells, by title."""
@@ -28,9 +29,14 @@ _FROM_DEXTERITY = "Initiative from Dex"
 
 def read(data: Any) -> dict[str, Table]:
     return {
-        printable(name): table_of(dict(cells_of(block)) for block in blocks if isinstance(block, dict))
+        printable(name): table_of(_record(block) for block in blocks if isinstance(block, dict))
         for name, blocks in _lists_of_blocks(data).items()
     }
+
+
+def _record(block: Mapping[str, Any]) -> Record:
+    numbers = {name: value for name, value in block.items() if not prose.is_prose(value)}
+    return dict(cells_of(numbers)) | {prose.TITLE: prose.prose_of(block)}
 
 
 def _lists_of_blocks(data: Any) -> dict[str, list[Any]]:
@@ -100,7 +106,7 @@ def table_of(records: Iterable[Record], hints: Mapping[str, str] = {}) -> Table:
     table = Table(Row("The list", titles), rows)
     for index, title in enumerate(table.header.cells):
         cells = [row.cells[index] for row in rows]
-        is_prose = match_key(title) != NOTES and max(map(len, cells)) > _LONGEST_CELL
+        is_prose = match_key(title) != NOTES and title != prose.TITLE and max(map(len, cells)) > _LONGEST_CELL
         # A path to a picture leads nowhere outside the program that it came from.
         is_path = match_key(title) in ("image", "img") and not any(one.startswith("http") for one in cells)
         if is_prose or is_path or match_key(title) in _BOOKKEEPING:

@@ -29,7 +29,7 @@ ATTRIBUTES = (
 )
 
 OWN = "cost."
-"""Starts the name of a stat that is a creature's own cost, so that templates and copies keep it."""
+"""Starts the name of a stat that is a creature's own cost. For a custom action, it makes that their own."""
 CUSTOM_EFFECTS = ("attack", "cast", "note")
 CUSTOM_ID = re.compile(r"\w{1,32}")
 MOST_CUSTOM, LARGEST, LONGEST_LABEL = 100, 1_000_000, 120
@@ -74,7 +74,7 @@ def usable(key: CostKey) -> Mapping[str, ListedAction]:
 def own(key: CostKey) -> tuple[str, ...]:
     """Someone's own weapons and spells: those given to them, and then those given to their side."""
     limited = [id for id, kind in usable(key).items() if id not in ACTIONS]
-    given = [id for id in limited if id in dict(key.own)]
+    given = [id for id in limited if id in dict(key.own) and priced(key)[id].users != key.side]
     return (*given, *(id for id in limited if id not in given and priced(key)[id].users == key.side))
 
 
@@ -112,12 +112,12 @@ def check_options(options: Mapping[str, Any]) -> None:
     }
     if chosen["hit_on"] > chosen["die_sides"]:
         raise invalid(f"A d{chosen['die_sides']} never shows {chosen['hit_on']}.", "options", "hit_on")
-    added = _read(options.get("custom_actions", {}), dict[str, Any], "custom_actions")
+    added = _read(options.get("custom_actions", {}), dict[str, Any], "options", "custom_actions")
     if len(added) > MOST_CUSTOM:
         raise invalid(f"A table has at most {MOST_CUSTOM}.", "options", "custom_actions")
     for id, entry in added.items():
-        _check_custom(id, _read(entry, ListedAction, "custom_actions", id[:40]))
-    for id, cost in _read(options.get("costs", {}), dict[str, Any], "costs").items():
+        read_custom(id, entry, "options", "custom_actions", id[:40])
+    for id, cost in _read(options.get("costs", {}), dict[str, Any], "options", "costs").items():
         if id not in ACTIONS | REACTIONS | added:
             raise invalid("There is no such action.", "options", "costs", id[:40])
         if type(cost) is not int or not 0 <= cost <= LARGEST:
@@ -128,10 +128,11 @@ def _read(value: Any, shape: Any, *field: str) -> Any:
     try:
         return msgspec.convert(value, shape)
     except msgspec.ValidationError as error:
-        raise invalid(f"{error}.", "options", *field) from None
+        raise invalid(f"{error}.", *field) from None
 
 
-def _check_custom(id: str, kind: ListedAction) -> None:
+def read_custom(id: str, entry: Any, *field: str) -> ListedAction:
+    kind: ListedAction = _read(entry, ListedAction, *field)
     numbers = (kind.cost, kind.range or 0, kind.damage, kind.heal, kind.potential)
     for fine, problem in (
         (CUSTOM_ID.fullmatch(id) and id not in ACTIONS, "Its id must be a new word of up to 32 characters"),
@@ -149,4 +150,5 @@ def _check_custom(id: str, kind: ListedAction) -> None:
         (len(kind.status) <= LONGEST_STATUS, f"Its Status is at most {LONGEST_STATUS} characters"),
     ):
         if not fine:
-            raise invalid(f"{problem}.", "options", "custom_actions", id[:40])
+            raise invalid(f"{problem}.", *field)
+    return kind

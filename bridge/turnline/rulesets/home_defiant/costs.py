@@ -28,8 +28,9 @@ def set_cost(scene: GameScene, move: Move) -> None:
     scene.label = f"the cost of {label}"
 
 
-def add_action(scene: GameScene, move: Move) -> None:
-    """An action of the same name is replaced."""
+def read_action(move: Move) -> ListedAction:
+    """The action that a form describes. Each form asks for only some of the arguments."""
+    move = Move(move.action, args=_DEFAULTS | move.args)
     label, check = move["label"], pair(move, "first", "second")
     against, reach = pair(move, "against_first", "against_second"), move.get("range")
     effect = "attack" if move["type"] == "weapon" or move["attack"] else "note"
@@ -41,8 +42,7 @@ def add_action(scene: GameScene, move: Move) -> None:
         effect = "cast"
     if against and not check:
         raise invalid("It needs a check of its own to be rolled against.", "first")
-    chosen = move.get("targets", [])
-    kind = ListedAction(
+    return ListedAction(
         label=label,
         cost=move["seconds"],
         group=TYPES[move["type"]],
@@ -57,22 +57,33 @@ def add_action(scene: GameScene, move: Move) -> None:
         severity=move["severity"],
         targets=move["most_targets"],
         potential=move["potential"],
-        users="chosen" if chosen else move["users"],
+        users="chosen" if move.get("targets") else move["users"],
     )
-    id = _id_for(scene, label)
+
+
+def add_action(scene: GameScene, move: Move) -> None:
+    """An action of the same name is replaced, unless it is someone else's own."""
+    kind, chosen = read_action(move), move.get("targets", [])
+    if kind.users == "pc":
+        # Each PC gets it as their own too, and so takes it into other fights.
+        chosen = [id for id, one in scene.state.combatants.items() if one.side == "pc"]
+    id = _id_for(scene, kind.label, chosen)
     erase(scene, id)
     scene.state.options.setdefault("custom_actions", {})[id] = msgspec.json.decode(msgspec.json.encode(kind))
     action_table.check_options(scene.state.options)
     for user in chosen:
         scene[user].stats[action_table.OWN + id] = kind.cost
-    scene.say(secret(f"The GM adds the action {label}."), "override")
-    scene.label = f"adding {label}"
+    scene.say(secret(f"The GM adds the action {kind.label}."), "override")
+    scene.label = f"adding {kind.label}"
 
 
-def _id_for(scene: GameScene, label: str) -> str:
-    custom = action_table.custom(action_table.cost_key(scene))
-    same = (id for id, kind in custom.items() if kind.label.casefold() == label.casefold())
-    return next(same, None) or new_id(scene, label)
+def _id_for(scene: GameScene, label: str, chosen: list[str]) -> str:
+    others = [one for id, one in scene.state.combatants.items() if id not in chosen]
+    for id, kind in action_table.custom(action_table.cost_key(scene)).items():
+        is_anothers = kind.users != "all" and any(action_table.OWN + id in one.stats for one in others)
+        if kind.label.casefold() == label.casefold() and not is_anothers:
+            return id
+    return new_id(scene, label)
 
 
 def new_id(scene: GameScene, label: str) -> str:
@@ -99,7 +110,7 @@ def erase(scene: GameScene, id: str) -> None:
 _USERS = (("all", "Everyone"), ("pc", "The PCs"), ("npc", "The NPCs"))
 _ADD = offer(
     "add_action",
-    "Add a weapon, spell or Regiment",
+    "Add an action for many",
     Field(
         "label",
         "text",
@@ -121,12 +132,16 @@ _ADD = offer(
     Field.number("potential", "Potential it uses", default=0),
     Field.choice("users", "Open to", _USERS, default="all"),
     Field("targets", "targets", "Or only to", optional=True, help="It comes first on their bar."),
-    attribute("first", "Check: first attribute", help="An attack rolls as a Strike unless you say."),
-    attribute("second", "Check: second attribute"),
+    attribute(
+        "first", "Check: first attribute", folded=False, help="An attack rolls as a Strike unless you say."
+    ),
+    attribute("second", "Check: second attribute", folded=False),
     attribute("against_first", "Against: first attribute"),
     attribute("against_second", "Against: second attribute"),
     place="menu",
 )
+FIELDS = {field.name: field for field in _ADD.fields}
+_DEFAULTS = {name: field.default for name, field in FIELDS.items() if field.default is not None}
 
 
 _COST = (

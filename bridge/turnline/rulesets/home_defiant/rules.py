@@ -78,6 +78,8 @@ class HomeDefiant(TimelineRules[DefiantState]):
     drop = staticmethod(turns.drop)
     carried_gear = staticmethod(gear.carried)
     give_gear = staticmethod(gear.give)
+    make_gear = staticmethod(gear.make)
+    gear_forms = gear.FORMS
     lasting_counters = (tags.POTENTIAL,)
     soak = staticmethod(tags.soak)
     begin = staticmethod(turns.begin)

@@ -2,8 +2,8 @@
 
 from flask import Blueprint
 
-from . import about, encounters, keys, owner, party, play, preparation, previews, transfers
+from . import about, encounters, keys, library, owner, party, play, previews, tables, transfers
 
 api = Blueprint("api", __name__, url_prefix="/api")
-for _module in (about, encounters, keys, owner, party, play, preparation, previews, transfers):
+for _module in (about, encounters, keys, owner, party, play, library, previews, tables, transfers):
     api.register_blueprint(_module.routes)

@@ -6,8 +6,9 @@ from flask import Blueprint, Response
 
 from ... import schemas
 from ...bundled import samples
+from ...service.campaign import groups
 from ...service.options import suggested_preset
-from .common import bridge, bridge_for_owner, find_caller, find_gm, json, service
+from .common import bridge, find_caller, find_gm, json, service
 
 routes = Blueprint("about", __name__)
 VERSION = version("turnline")
@@ -22,6 +23,8 @@ def health() -> Response:
 def me() -> Response:
     caller, here = find_caller(), bridge()
     who = {"user": caller.viewer.user, "role": caller.viewer.role, "table": caller.table}
+    group = groups.describe(here.service, caller.table)
+    who |= {"title": group.title, "game": group.game}
     return json(who | {"owner": caller.is_owner, "address": here.address, "network": here.network})
 
 
@@ -41,6 +44,7 @@ def games() -> Response:
             "fleeting_stats": rules.fleeting_stats,
             "options": list(rules.option_fields.values()),
             "orders": rules.orders,
+            "gear_forms": rules.gear_forms,
             "presets": rules.presets,
             "suggested_preset": suggested_preset(service().store, caller.table, rules),
         }
@@ -53,9 +57,3 @@ def games() -> Response:
 def list_samples() -> Response:
     find_gm()
     return json({"samples": [one for one in samples() if service().catalog.is_ours(one["ruleset"])]})
-
-
-@routes.get("/tables")
-def tables() -> Response:
-    store = bridge_for_owner().service.store
-    return json({"tables": sorted({schemas.MAIN_TABLE, *store.encounters.tables()})})

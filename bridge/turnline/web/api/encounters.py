@@ -10,7 +10,7 @@ from .common import done, find_caller, find_gm, json, open_encounter, read_body,
 
 routes = Blueprint("encounters", __name__)
 _DUPLICATE = Schema.from_dict({"rehearsal": Flag()})()
-_NEXT = Schema.from_dict({"name": Text(empty=True), "rest": Flag()})()
+_NEXT = Schema.from_dict({"name": Text(empty=True), "rest": Flag(), "namesakes": schemas.namesakes()})()
 
 
 @routes.get("/encounters")

@@ -1,39 +1,20 @@
 """Routes for a table's characters and their portraits."""
 
 from flask import Blueprint, Response, request
-from marshmallow import Schema, fields, validate
+from marshmallow import Schema
 
+from ... import schemas
 from ...engine import limits
-from ...engine.validation import CombatantSchema, Flag, OneOf, Text, load, several, whole
-from ...service import characters, copies, portraits
+from ...engine.validation import Flag, Text, load, several
+from ...service import copies, portraits
+from ...service.campaign import characters
 from .common import done, find_gm, json, open_encounter, read_body, read_bytes, read_choices, service
 
 routes = Blueprint("party", __name__)
 
-
-def _removals() -> fields.Dict:
-    return fields.Dict(
-        Text(), fields.Raw(allow_none=True, validate=validate.Equal(None, error="Must be null."))
-    )
-
-
-_CHARACTER = Schema.from_dict(
-    {name: CombatantSchema().fields[name] for name in ("owners", "portrait", "notes", "stats")}
-    | {
-        "name": Text(),
-        "game": Text(),
-        "benched": Flag(),
-        "dice": OneOf("digital", "real", "tabletop"),
-        "orders": fields.Dict(Text(), OneOf("ask", "always", "never")),
-        "counters": fields.Dict(Text(), whole(allow_none=True)),
-        "spent": fields.Dict(Text(), whole(allow_none=True)),
-        "condition": Text(),
-        "conditions": _removals(),
-        "gear": _removals(),
-    }
-)()
+_CHARACTER = schemas.EditSchema.from_dict({"game": Text(), "benched": Flag()})()
 _REST = Schema.from_dict({"characters": several(Text(), limits.CHARACTERS)})()
-_KEEP = Schema.from_dict({"rest": Flag()})()
+_KEEP = Schema.from_dict({"rest": Flag(), "namesakes": schemas.namesakes()})()
 _OWNER = Schema.from_dict({"name": Text(required=True), "user": Text(required=True)})()
 
 

@@ -34,9 +34,13 @@ def preview_file() -> Response:
     request.max_content_length = FILE_BYTES * 4 // 3 + limits.GM_BYTES
     asked = load(REQUEST, read_body())
     context = Context(service().catalog, asked.get("ruleset") or None, party=asked.get("party", ()))
+    table = caller.table if "party" in asked else None
     if asked.get("encounter"):
-        context.into = service().encounter(caller, asked["encounter"]).snapshot
-        context.ruleset = context.into.rules.id
+        encounter = service().encounter(caller, asked["encounter"])
+        context.into, context.ruleset = encounter.snapshot, encounter.snapshot.rules.id
+        table = encounter.record.table if encounter.record.party else None
+    if table:
+        context.characters = list(service().party.characters(table).values())
     if game := asked.get("remember") and context.ruleset:
         context.remembered = service().store.library.get(caller.table, _REMEMBERED, game)
     choices = asked.get("choices", Choices())

@@ -28,6 +28,7 @@ from .engine.scene import CLOCK, ROUND, Scene
 from .engine.text import clock, listing, names, numbers, plural, secret, someone, who
 from .engine.track import Board, Card, Lane, Meter, Outlook, Section, Track
 from .engine.validation import load
+from .engine.zero import Concentration, Zero
 from .orders.overrides import Overrides
 from .orders.rounds import RoundRules
 from .orders.timeline import Timeline, TimelineRules
@@ -45,6 +46,7 @@ __all__ = [
     "Card",
     "Choice",
     "Combatant",
+    "Concentration",
     "Counter",
     "Dice",
     "Effect",
@@ -73,6 +75,7 @@ __all__ = [
     "TimelineRules",
     "Track",
     "Until",
+    "Zero",
     "assigned",
     "because",
     "clock",

@@ -24,9 +24,12 @@ def test_through_the_next_turn_means_the_next_whether_or_not_one_is_running(tabl
     assert table.effects("ana") == []
 
 
-def test_an_effect_that_waits_for_someone_who_leaves_ends_then(table):
+def test_an_effect_that_waits_for_someone_who_leaves_ends_when_their_turn_would_have_come(table):
     table.do("add_effect", target="ana", label="Marked", until="turn_end", of="wolf")
     table.do("remove", target="wolf")
+    table.do("spend", "ana", slots=3)
+    assert table.effects("ana") == ["Marked"]
+    table.do("spend", "bo", slots=3)
     assert table.effects("ana") == []
 
 

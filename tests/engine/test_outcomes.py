@@ -126,10 +126,12 @@ def test_damage_to_several_is_one_outcome_that_leaves_out_the_hidden():
     table = Table("ticks", *cast)
     table.do("start")
     outcome = table.do("adjust_health", targets=["a", "b", "c"], amount=-3)["outcome"]
-    assert outcome["text"] == "A, B and C take 3 damage. A has 6 health. C has 2 health. B is out."
-    assert table.view("")["outcome"]["text"] == "A and B take 3 damage. A has 6 health. B is out."
+    assert outcome["text"] == (
+        "3 damage to A, B and C. A goes from 9 to 6 health. C goes from 5 to 2 health. B is out."
+    )
+    assert table.view("")["outcome"]["text"] == "3 damage to A and B. A goes from 9 to 6 health. B is out."
     table.do("adjust_health", targets=["a", "b"], amount=2)
-    assert table.view("")["outcome"]["text"] == "A and B heal 2. A has 8 health."
+    assert table.view("")["outcome"]["text"] == "2 healing for A and B. A goes from 6 to 8 health."
 
 
 def test_a_typed_roll_is_asked_for_again_by_a_reroll():

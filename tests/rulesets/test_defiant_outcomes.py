@@ -100,8 +100,7 @@ def test_a_spell_heals_its_caster_and_revives_the_fallen():
     fight.do("adjust_health", targets=["ana"], amount=-9)
     fight.do("custom", "cy", kind="mend", targets=["cy", "ana"], by="cy")
     assert (fight.health("cy"), fight.health("ana"), fight.combatant("ana")["out"]) == (9, 3, False)
-    assert fight.told().startswith("Cy casts Mend on Cy and Ana. Cy heals 3")
-    assert fight.view()["outcome"]["amount"] == 3
+    assert fight.told().startswith("Cy casts Mend on Cy and Ana. Cy heals 1 (9 health). Ana heals 3")
 
 
 def test_one_roll_meets_each_targets_own_defence_and_gives_a_status_where_it_gets_through():

@@ -26,6 +26,8 @@ const item = (label, onclick) => h(".tl-entry", { key: label }, h("button.tl-but
 
 /** The health bar shows the first three, and a name with a dot is the price of an action. */
 const UNLISTED = /^(health|max_health|temp)$|\./;
+/** The card says these in words. */
+const TALLIES = ["dead", "stable", "dying", "successes", "failures"];
 
 /** These actions, which every game has, follow the game's own in this order. */
 const GENERAL = [
@@ -101,6 +103,7 @@ export function openCardMenu(state, opened, anchor) {
       typed && health.draw(),
       effects(state, who?.effects ?? (who ? [] : [{ id: card.key, label: card.label }])),
       gear(state, who),
+      refills(state, who),
       ...groups(state, attempts, state.isGm),
       who &&
         state.offer("set_stats") &&
@@ -136,7 +139,8 @@ function facts(state, card, who) {
   const title = (/** @type {string} */ name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
   const label = (/** @type {string} */ name) =>
     state.view.stats?.find((stat) => stat.name === name)?.label ?? title(name);
-  const numbers = Object.entries({ ...who?.stats, ...who?.counters })
+  const counters = Object.entries(who?.counters ?? {}).filter(([name]) => !TALLIES.includes(name));
+  const numbers = Object.entries({ ...who?.stats, ...Object.fromEntries(counters) })
     .filter(([name, value]) => value !== false && !UNLISTED.test(name))
     .map(([name, value]) => (value === true ? label(name) : `${label(name)}\u00a0${value}`));
   const users = new Map(state.host.users?.().map(({ id, name }) => [id, name]));
@@ -144,7 +148,7 @@ function facts(state, card, who) {
   return [
     card.why && h("p", { "data-why": true }, card.why),
     card.notes?.map((note) => h("p.tl-muted", null, note)),
-    who?.health && h("p", null, healthWords(who.health)),
+    who?.health && h("p", null, healthWords(who.health), who.standing && `, ${who.standing}`),
     numbers.length > 0 && h("p.tl-muted", null, numbers.join(" · ")),
     owners && h("p.tl-muted", null, t("Card.Owners", { owners })),
     who?.notes && h("p.tl-private", null, who.notes),
@@ -210,6 +214,24 @@ export function viewAsMenu(state) {
     );
   };
   return { title: t("ViewAs.Open"), draw };
+}
+
+/** A finger has no right button to give one back with. @param {PanelState} state @param {CombatantView | undefined} who */
+function refills(state, who) {
+  const offer = (state.isGm || who?.mine) && state.offer("spend_counter");
+  if (!offer || !who) return null;
+  return who.pools
+    ?.filter(({ value, max, grows }) => value < max || grows)
+    .map(({ name, label, value }) => {
+      const props = { class: { quiet: true }, "aria-label": `${t("Card.GiveOne")}: ${label}` };
+      const attempt = { offer, args: { targets: [who.id], counter: name, amount: -1 } };
+      return h(
+        ".tl-effect",
+        { key: `pool ${name}` },
+        h("p", null, h("strong", null, label), ` ${value}`),
+        trigger(state, attempt, undefined, props, t("Card.GiveOne")),
+      );
+    });
 }
 
 /** @param {PanelState} state @param {CombatantView | undefined} who */

@@ -58,7 +58,7 @@ function preferences(page, card, { dice = "digital", orders = {}, counters = {},
       choice(`orders.${value}`, label, ["ask", "always", "never"], orders[value] ?? "ask"),
     ),
     ...Object.entries(counters).map(([name, value]) =>
-      number(`counters.${name}`, t("Party.Left", { name }), value),
+      number(`counters.${name}`, name[0].toUpperCase() + name.slice(1), value),
     ),
     ...Object.keys({ ...pools, ...spent }).map((name) =>
       number(`spent.${name}`, t("Party.Spent", { name: pools[name]?.label ?? name }), spent[name]),

@@ -15,7 +15,10 @@ from .errors import Refusal, inside
 from .model import Counter, Effect, Identity, Repeat, Until
 from .scene import CLOCK, ROUND, TEMP, Scene
 from .validation import printable
+from .zero import TALLIES
 
+_PASSING = (TEMP, *TALLIES)
+"""The counters of every game that a character keeps until a rest."""
 _HEALTH = {"wounds", "stats.max_health"}
 TABLETOPS_OWN = {"owners", "portrait", "hidden"}
 """A tabletop's users, image paths and invisible tokens mean nothing outside it."""
@@ -25,7 +28,7 @@ def creature_of(scene: Scene[Any], id: str) -> Recruit:
     """Someone as this fight has them now."""
     one, identity, rules = scene[id], scene.cast[id], scene.rules
     gear = rules.carried_gear(scene, id)
-    left_out = {*(item.stat for item in gear), *rules.fleeting_stats}
+    left_out = {*(item.stat for item in gear), *rules.fleeting(scene)}
     stats = {name: value for name, value in one.stats.items() if name not in left_out}
     wounds = 0
     if (health := one.counters.get("health")) is not None:
@@ -45,7 +48,9 @@ def creature_of(scene: Scene[Any], id: str) -> Recruit:
         pools={counter.name: counter for counter in one.own_counters},
         wounds=wounds,
         conditions={key: _effect_to_keep(scene, key, effect) for key, effect in _lasting(scene, id).items()},
-        counters={name: n for name, n in one.counters.items() if name in (TEMP, *rules.lasting_counters)},
+        counters={
+            name: n for name, n in one.counters.items() if name in (*_PASSING, *rules.lasting_counters)
+        },
         spent={name: amount for name, amount in one.spent.items() if amount and name in never_refilled},
     )
 
@@ -57,18 +62,22 @@ def facts_in_fight(scene: Scene[Any], id: str) -> Facts:
 def describe(scene: Scene[Any], id: str) -> Recruit:
     """Someone as a document or a template gives them: whole, at full health, and with nothing spent."""
     now = creature_of(scene, id)
-    fleeting = {name: value for name, value in scene[id].stats.items() if name in scene.rules.fleeting_stats}
+    fleeting = {name: value for name, value in scene[id].stats.items() if name in scene.rules.fleeting(scene)}
     endless = {key: effect for key, effect in now.conditions.items() if effect.until is None}
-    counters = {name: value for name, value in now.counters.items() if name != TEMP}
+    counters = {name: value for name, value in now.counters.items() if name not in _PASSING}
     fresh = replace(
         now, stats=now.stats | fleeting, wounds=0, conditions=endless, counters=counters, spent={}
     )
-    return as_typed(replace(fresh, wave=scene[id].wave))
+    return as_typed(replace(fresh, wave=scene[id].wave, summoner=scene[id].summoner))
 
 
 def _lasting(scene: Scene[Any], id: str) -> dict[str, Effect]:
     """Their effects that outlast the fight, by a key that stays the same from fight to fight."""
-    theirs = (effect for effect in scene.state.effects if effect.target == id and effect.lasting)
+    theirs = (
+        effect
+        for effect in scene.state.effects
+        if effect.target == id and effect.lasting and not effect.tied_to
+    )
     # A label with marks names others in this fight, and means nothing outside it.
     return {one.id.removeprefix(f"{id}/"): one for one in theirs if one.label == printable(one.label)}
 
@@ -147,12 +156,13 @@ def give(scene: Scene[Any], id: str, changed: Mapping[str, Any]) -> None:
         one.set_stat("health", wanted.health)
         one.max_follows = False
         if wanted.stats.get("max_health"):
+            one.counters["health"] = scene.health_after(id, 0) or 0
             scene.follow_health(id, before)
 
 
 def _give_stat(scene: Scene[Any], id: str, name: str, value: Any) -> None:
     one, rules = scene[id], scene.rules
-    if name in rules.fleeting_stats:
+    if name in rules.fleeting(scene):
         return
     if value is None:
         if not (one.seated and name in rules.needs(scene, id)):
@@ -179,7 +189,7 @@ def _give_condition(scene: Scene[Any], id: str, key: str, value: Any) -> None:
 
 
 def _give_counter(scene: Scene[Any], id: str, name: str, value: Any) -> None:
-    if name in (TEMP, *scene.rules.lasting_counters):
+    if name in (*_PASSING, *scene.rules.lasting_counters):
         _put(scene[id].counters, name, value)
 
 

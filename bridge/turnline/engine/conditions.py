@@ -14,6 +14,7 @@ CONDITIONS = {
     "dazed": "🌀",
     "deafened": "🔇",
     "diseased": "🦠",
+    "doomed": "⌛",
     "exhausted": "😩",
     "frightened": "😱",
     "frozen": "🧊",
@@ -33,8 +34,10 @@ CONDITIONS = {
     "slowed": "🐌",
     "stunned": "💫",
     "unconscious": "😵",
+    "wounded": "🩹",
 }
-"""Each id, which is also its name, with its symbol. They carry no rules."""
+"""Each id, which is also its name, with its symbol. They carry no rules of their own."""
+INCAPACITATING = ("asleep", "incapacitated", "paralyzed", "petrified", "stunned", "unconscious")
 
 
 def condition_of(effect: Effect) -> str:

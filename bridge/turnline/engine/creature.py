@@ -59,7 +59,7 @@ class Creature(Struct, omit_defaults=True):
     @property
     def health(self) -> int | None:
         most = self.stats.get("max_health")
-        return max(most - self.wounds, 0) if isinstance(most, int) else None
+        return most - self.wounds if isinstance(most, int) else None
 
 
 class Recruit(Creature, omit_defaults=True):
@@ -71,6 +71,8 @@ class Recruit(Creature, omit_defaults=True):
     position: Position | None = None
     character: str = ""
     """The id of the table's character that they are."""
+    summoner: str = ""
+    tied_to: str = ""
     guest: bool = False
     """Whether they stay out of the party, in an encounter whose other PCs join it."""
 

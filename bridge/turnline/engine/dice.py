@@ -24,6 +24,8 @@ class Dice(Struct, frozen=True, omit_defaults=True):
     hit_on: int | None = None
     double_on: int | None = None
     """In a pool, a face of at least this counts twice."""
+    called: bool = False
+    """Whether a typed total may be any number, since it can have bonuses in it that we do not know."""
 
     @classmethod
     def parse(cls, expression: str) -> "Dice":
@@ -46,6 +48,8 @@ class Dice(Struct, frozen=True, omit_defaults=True):
 
     @property
     def possible(self) -> range:
+        if self.called:
+            return range(-1000, 1001)
         if self.hit_on is not None:
             return range(self.count * (2 if self.double_on else 1) + 1)
         return range(self.count + self.plus, self.count * self.sides + self.plus + 1)
@@ -111,6 +115,10 @@ class Cup:
             roll.what = what
             self.drawn.append((roller, roll))
         return roll
+
+    def has(self, roller: str) -> bool:
+        """Whether a result of theirs is waiting to be used."""
+        return bool(self.given.get(roller) or self.kept.get(roller))
 
     def put_back(self, since: int) -> dict[str, list[Roll]]:
         """Everything drawn after that point or not drawn yet, to be used when play resumes."""

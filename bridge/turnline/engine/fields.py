@@ -67,6 +67,8 @@ class Field(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     """Other names that a stat goes by on character sheets and in spreadsheets."""
     gm: bool = False
     """Only the GM may fill it in, so a panel shows it to nobody else."""
+    spares: tuple[str, ...] = ()
+    """The stats that nobody is asked for while this one has a value."""
 
     @property
     def required(self) -> bool:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from .dice import Dice
 from .model import Effect, Impact
 from .scene import Scene
+from .scene.effects import file_under
 from .text import who
 
 
@@ -26,12 +27,20 @@ def play_next(scene: Scene[Any]) -> bool:
     struck = [id for id in named if id in scene and scene[id].seated and not scene[id].out]
     if effect.target and impact.heals and not impact.check:
         struck = [id for id in struck if not _is_unhurt(scene, id)]
+    if not scene.rules.takes_effect(scene, effect):
+        return True
     scene.close_action()
+    first = len(scene.lines)
     if effect.target is None:
         scene.say(effect.label, "event")
     # An event reads the same whether it strikes nobody or only someone hidden.
     if struck or impact.targets:
-        _strike(scene, effect, impact, struck)
+        scene.about = "" if effect.secret else effect.label
+        try:
+            _strike(scene, effect, impact, struck)
+        finally:
+            scene.about = ""
+    file_under(scene, first, effect.until)
     return True
 
 
@@ -50,13 +59,10 @@ def _strike(scene: Scene[Any], effect: Effect, impact: Impact, struck: list[str]
         written = len(scene.lines)
         amount = _amount(scene, effect, impact, id, id in passed)
         if amount:
-            if impact.heals:
-                scene.heal(id, amount)
-            else:
-                scene.hurt(id, amount)
+            scene.rules.inflict(scene, effect, id, amount if impact.heals else -amount)
             sentences += [line.text for line in scene.lines[written:] if line.gist]
             amounts.append(amount if impact.heals else -amount)
-        if id in passed and impact.passing == "ends" and effect.target:
+        if id in passed and impact.passing in ("ends", "outlasts") and effect.target:
             sentences += _end(scene, effect)
     # The figure of an event with several targets could be that of someone hidden.
     shown = amounts[0] if amounts and effect.target else None
@@ -67,7 +73,7 @@ def _strike(scene: Scene[Any], effect: Effect, impact: Impact, struck: list[str]
 def _amount(scene: Scene[Any], effect: Effect, impact: Impact, id: str, passed: bool) -> int:
     """A check guards against damage, and earns healing."""
     in_full = passed if impact.heals else not passed
-    reduced = impact.check and not in_full
+    reduced = impact.check and not in_full and impact.passing != "outlasts"
     if reduced and impact.passing != "halves":
         return 0
     amount = impact.amount

@@ -121,6 +121,8 @@ class Counter(Struct, frozen=True):
     label: str
     max: int | str = 1
     refill: Literal["turn", "round", "never"] = "never"
+    grows: bool = False
+    """Whether they can come to have more than `max`."""
 
 
 class Combatant(Struct, omit_defaults=True):
@@ -145,6 +147,9 @@ class Combatant(Struct, omit_defaults=True):
     """How much of each named counter is gone."""
     max_follows: bool = False
     """Whether their maximum health was only inferred, so that correcting their health corrects it too."""
+    summoner: str = ""
+    tied_to: str = ""
+    """The id of the effect that they leave with."""
 
     def set_stat(self, name: str, value: Scalar | None) -> None:
         """Health is entered like a stat and kept as a counter, under a maximum that starts out the same."""
@@ -198,7 +203,8 @@ class Impact(Struct, frozen=True, omit_defaults=True):
     check: str = ""
     """One of the ruleset's `checks`, which each of them makes first."""
     difficulty: int = 0
-    passing: Literal["avoids", "halves", "ends"] = "avoids"
+    passing: Literal["avoids", "halves", "ends", "outlasts"] = "avoids"
+    """With "outlasts", the damage comes in any case, and a pass then ends the effect."""
 
 
 class Effect(Struct, omit_defaults=True):
@@ -223,6 +229,16 @@ class Effect(Struct, omit_defaults=True):
     """Whether it outlasts the fight, and goes with its creature into the next."""
     repeat: Repeat | None = None
     impact: Impact | None = None
+    value: int = 0
+    """The number that its label ends with, as in "Frightened 2"."""
+    counts_down: bool = False
+    """Whether each repeat takes 1 off its value."""
+    tied_to: str = ""
+    """The id of the effect that it ends with, such as its caster's concentration."""
+
+    def set_value(self, value: int) -> None:
+        name = self.label.removesuffix(f" {self.value}")
+        self.label, self.value = f"{name} {value}" if value else name, value
 
     def told(self, text: str) -> str:
         """Marks text about this effect, so that only those who may know of the effect read it."""
@@ -326,6 +342,8 @@ class Gist(Struct, frozen=True, omit_defaults=True):
     involved: tuple[str, ...] = ()
     several: bool = False
     """Whether the line is only for those who see two or more of the involved."""
+    real: int | None = None
+    """What takes the place of `amount` for those who know the numbers of the one who is involved."""
 
 
 class Line(Struct, frozen=True, omit_defaults=True):

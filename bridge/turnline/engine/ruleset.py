@@ -7,23 +7,26 @@ from typing import Any, Generic
 
 import msgspec
 
+from . import limits
 from .action import Action
 from .creature import Gear
 from .dice import Dice
 from .errors import Refusal
 from .fields import Choice, Field, Scalar
-from .model import Counter, Game, Move, Prompt, State, Until
+from .model import Counter, Effect, Game, Move, Prompt, State, Until
 from .offers import Offer, offer
 from .scene import ROUND, Scene
 from .text import who
 from .track import Lane, Layout, Outlook, Track
 from .validation import read_value
+from .zero import Concentration, Zero
 
 COMMON_STATS = (
     Field.number("health", "Health", optional=True, aka=("hp", "hit points", "life")),
     Field.number("max_health", "Maximum health", optional=True, aka=("max hp", "hp max", "health max")),
 )
 
+_OUT_AT_ZERO = Zero()
 PLAIN_CHECK = Choice("plain", "A plain roll")
 
 COMMON_OPTIONS = (
@@ -84,6 +87,14 @@ class Ruleset(ABC, Generic[Game]):
     """The stats that hold for one fight only, such as a typed roll. No character keeps or gives them."""
     gear_forms: Sequence[Offer] = ()
     """An offer of `add_gear` for each kind of weapon or spell. `make_gear` gets what is filled in."""
+    goes_below_zero: bool = False
+    """Whether `at_zero` can give a floor below 0."""
+    counts_criticals: bool = False
+    """Whether a critical hit matters to `at_zero`, so that the GM can mark damage as one."""
+    counting_down: tuple[str, ...] = ()
+    """The conditions whose value falls by 1 as their bearer's turn ends."""
+    save_difficulty: int = 10
+    """What a save that ends an effect has to reach, unless the GM says."""
     game_group: str = ""
     """The heading that it stands under in the list of games."""
     sheet_paths: Mapping[str, Mapping[str, str]] = {}
@@ -132,6 +143,36 @@ class Ruleset(ABC, Generic[Game]):
         if scene[id].out:
             scene.bring_back(id)
         scene[id].falling = False
+
+    def at_zero(self, scene: Scene[Game], id: str) -> Zero:
+        """What happens to someone at and below 0 health. It changes nothing."""
+        return _OUT_AT_ZERO
+
+    def fell(self, scene: Scene[Game], id: str) -> None:
+        """Someone in the order is down, and keeps their turns."""
+
+    def concentration(self, scene: Scene[Game], id: str) -> Concentration | None:
+        """The save that damage calls for while someone is concentrating, if the game has one."""
+        return None
+
+    def takes_effect(self, scene: Scene[Game], effect: Effect) -> bool:
+        """Whether an effect or an event that has fallen due acts now."""
+        return True
+
+    def inflict(self, scene: Scene[Game], effect: Effect, id: str, change: int) -> None:
+        """Deals an effect's damage, which is negative, or its healing."""
+        if change < 0:
+            scene.hurt(id, -change)
+        else:
+            scene.heal(id, change)
+
+    def next_turn_time(self, scene: Scene[Game], id: str) -> Until | None:
+        """When the next turn of someone who is leaving would have come. Effects that wait for it end then."""
+        return self.after(scene, 1)
+
+    def fleeting(self, scene: Scene[Game]) -> tuple[str, ...]:
+        """The `fleeting_stats`, for a game whose options have a say in them."""
+        return self.fleeting_stats
 
     def soak(self, scene: Scene[Game], id: str, damage: int) -> tuple[int, str]:
         """Absorbs damage before health does. Returns how much, and words such as "Poise soaks 2"."""
@@ -239,7 +280,15 @@ class Ruleset(ABC, Generic[Game]):
     @cached_property
     def stat_fields(self) -> dict[str, Field]:
         own = {field.name: field for field in self.stats}
-        return own | {field.name: field for field in COMMON_STATS if field.name not in own}
+        common = {field.name: field for field in COMMON_STATS if field.name not in own}
+        if self.goes_below_zero and "health" in common:
+            common["health"] = msgspec.structs.replace(common["health"], min=-limits.NUMBER)
+        return own | common
+
+    @cached_property
+    def order_stats(self) -> tuple[str, ...]:
+        """The stats that a summon borrows from its summoner."""
+        return tuple(field.name for field in self.stats if field.required)
 
     @cached_property
     def stat_defaults(self) -> dict[str, Scalar]:

@@ -38,7 +38,7 @@ from .legality import Since, check_command
 from .model import GM, Command, Held, Line, Move, State, Underway, Viewer
 from .offers import Offer
 from .ruleset import Ruleset
-from .scene import EVERYONE, Needed, Scene
+from .scene import EVERYONE, Needed, Scene, concentration
 from .snapshot import Snapshot
 from .text import secret, who
 from .views.visibility import Visibility
@@ -134,6 +134,10 @@ def conclude(
     before: Snapshot, scene: Scene[Any], acted: list[str], action: Underway | None = None
 ) -> StepResult:
     label = scene.label
+    # A prompt that an undo has brought back waits, though its answer became a standing order.
+    for prompt in prompts.open_prompts(before.scene):
+        if prompt.actor and scene.cast[prompt.actor].orders == before.cast[prompt.actor].orders:
+            scene.waiting.add(prompt.id)
     _settle(scene)
     if before.state.held and before.state.held.move and not scene.state.held:
         # The move that was waiting has now been played, and is what the step will be remembered for.
@@ -193,7 +197,8 @@ def _play_automatic_unit(scene: Scene[Any]) -> bool:
     if scene.state.status != "running":
         return False
     return (
-        prompts.follow_orders(scene)
+        concentration.let_go(scene)
+        or prompts.follow_orders(scene)
         or impacts.play_next(scene)
         or _seat_newcomers(scene)
         or scene.rules.advance(scene)

@@ -185,6 +185,7 @@ _POOL = _Record(
     label=Text(required=True),
     max=whole(1, 1000),
     refill=OneOf("turn", "round", "never"),
+    grows=Flag(),
 )
 _EFFECT = _Record(
     Effect,
@@ -198,6 +199,8 @@ _EFFECT = _Record(
     condition=Text(empty=True),
     icon=Text(8, empty=True),
     lasting=Flag(),
+    value=whole(),
+    counts_down=Flag(),
     repeat=_Record(
         Repeat, next=_until("turn_start", "turn_end", "round", required=True), every=whole(1), times=whole(1)
     ),
@@ -207,7 +210,7 @@ _EFFECT = _Record(
         heals=Flag(),
         check=Text(empty=True),
         difficulty=whole(-limits.NUMBER),
-        passing=OneOf("avoids", "halves", "ends"),
+        passing=OneOf("avoids", "halves", "ends", "outlasts"),
     ),
 )
 
@@ -225,6 +228,8 @@ class CombatantSchema(Schema):
     position = fields.Nested(PositionSchema, allow_none=True)
     stats = stat_values()
     character = Text(64, empty=True)
+    summoner = Text(64, empty=True)
+    tied_to = Text(limits.TEXT, empty=True)
     guest = Flag()
     dice = OneOf("digital", "real", "tabletop")
     orders = named(OneOf("always", "never"))
@@ -232,7 +237,7 @@ class CombatantSchema(Schema):
     pools = named(_POOL, limits.COUNTERS)
     conditions = named(_EFFECT)
     counters = named(whole())
-    spent = named(whole())
+    spent = named(whole(-limits.NUMBER))
 
     @post_load
     def build(self, data: dict[str, Any], **_: Any) -> Recruit:

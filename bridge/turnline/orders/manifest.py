@@ -106,6 +106,7 @@ class _CounterSection(Section):
     label = Text(40, required=True)
     max = NumberOrStat()
     refill = OneOf("turn", "round", "never")
+    grows = Flag()
 
 
 class GameSchema(Schema):

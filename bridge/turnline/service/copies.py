@@ -99,7 +99,7 @@ def next_fight(
     for id, one in last.state.combatants.items():
         if one.side == "pc" and (character := known.get(last.cast[id].character)):
             party.append(Recruit(character.name, id=id, side="pc", character=character.id))
-        elif one.side == "pc":
+        elif one.side == "pc" and not one.summoner:
             guest = describe(last.scene, id) if rest else as_typed(creature_of(last.scene, id))
             party.append(replace(guest, guest=True, wave=""))
     rules = service.catalog.get(last.rules.id, last.rules)

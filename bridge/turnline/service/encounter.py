@@ -258,10 +258,14 @@ class Encounter:
             yield self._restore(rev, self.snapshot.cast, entry.rev)[0]
 
     def _commit(self, entry: Entry, change: Change, command_id: str | None) -> None:
-        before = self.record
+        before = self.record, self.snapshot.state.options
         self._store_change(entry, change, command_id)
         # Each of these can bring in a combatant who is behind their character.
-        if entry.kind in ("undo", "redo") or change.kept or self.record != before:
+        if (
+            entry.kind in ("undo", "redo")
+            or change.kept
+            or (self.record, self.snapshot.state.options) != before
+        ):
             self._characters = None
         # The command is on disk by now, and its sender must hear so.
         with suppress(Refusal):

@@ -1,6 +1,17 @@
 // A click on an offer sends it, explains why it cannot be sent, or asks for what is still missing.
 
-import { asked, canForce, fromPicks, isPicked, obstacle, picked, takesSeveral } from "../core/offers.js";
+import {
+  asked,
+  canForce,
+  draftName,
+  fromPicks,
+  isDefaults,
+  isPicked,
+  obstacle,
+  picked,
+  takesSeveral,
+  withDraft,
+} from "../core/offers.js";
 import { t } from "../core/words.js";
 import { openForm } from "../forms/form.js";
 import { openStatGrid } from "../forms/stat-grid.js";
@@ -16,6 +27,7 @@ import { openAdd } from "../prep/add-form.js";
 export function act(state, attempt, how = {}) {
   const { offer } = attempt;
   if (!how.saved && state.typedStats.unsaved) return void afterSaving(state, attempt, how);
+  if (isDefaults(offer) && typedAnswers(state).length) return void answerThenDefaults(state);
   if (offer.action === "set_stats") return openStatGrid(state, offer.label);
   const why = !attempt.force && obstacle(attempt);
   if (why) {
@@ -50,6 +62,27 @@ function askForCards(state, attempt, field) {
     hint: null,
     selected: takesSeveral(field) ? selected : state.selected,
   });
+}
+
+/** @param {PanelState} state */
+function typedAnswers(state) {
+  const typed = state.view.offers.filter(
+    (offer) => offer.action === "answer" && state.drafts.get(draftName(offer))?.trim(),
+  );
+  return typed.map((offer) => {
+    const bare = { offer, args: {} };
+    return withDraft(bare, asked(bare)[0], state.drafts.get(draftName(offer)));
+  });
+}
+
+/** An answer that has been typed counts, whether or not it was entered. @param {PanelState} state */
+async function answerThenDefaults(state) {
+  const open = state.view.prompts.length;
+  const typed = typedAnswers(state);
+  for (const attempt of typed) if (!(await state.send(attempt))) return;
+  if (typed.length === open || !(await state.catchUp())) return;
+  const offer = state.view.offers.find(isDefaults);
+  if (offer) state.send({ offer, args: {} });
 }
 
 /** What was typed counts first. No way of starting goes ahead without it. @param {PanelState} state */

@@ -2,7 +2,16 @@
 // enough.
 
 import { h } from "../core/dom.js";
-import { asked, draftName, isPicked, keyOf, obstacle, shownFields, warning } from "../core/offers.js";
+import {
+  asked,
+  draftName,
+  isPicked,
+  keyOf,
+  obstacle,
+  shownFields,
+  warning,
+  withDraft,
+} from "../core/offers.js";
 import { t } from "../core/words.js";
 import { endsLongPress, foresee, hinting } from "../track/forecast.js";
 import { act } from "./acting.js";
@@ -56,14 +65,6 @@ export function entry(state, /** @type {Attempt} */ attempt, /** @type {Look} */
   );
 }
 
-/** @param {Attempt} attempt @param {Field} field @param {string} [draft] */
-function withDraft(attempt, field, draft = "") {
-  const text = draft.trim();
-  if (!text && !field.optional && (field.default ?? null) === null) return attempt;
-  const value = field.kind === "number" ? Number(text) : text;
-  return { ...attempt, args: { ...attempt.args, [field.name]: text ? value : undefined } };
-}
-
 /** @param {PanelState} state @param {Field} field @param {string} name @param {string | undefined} owner */
 function blank(state, field, name, owner, /** @type {() => void} */ submit) {
   return h("input.tl-input", {
@@ -78,7 +79,11 @@ function blank(state, field, name, owner, /** @type {() => void} */ submit) {
       // A tabletop's HUD is a form, which Enter would submit.
       event.preventDefault();
       // The blank is empty again after the first Enter, so a second one sends nothing.
-      if (state.drafts.get(name)?.trim()) submit();
+      if (!state.drafts.get(name)?.trim()) return;
+      // The next card or number may be on its way already, and must not be taken for hotkeys.
+      const row = /** @type {Element} */ (event.target).closest("[data-prompt]");
+      row?.nextElementSibling?.querySelector("input")?.focus();
+      submit();
     },
   });
 }

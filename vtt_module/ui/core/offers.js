@@ -153,3 +153,11 @@ export function grouped(items, name) {
 
 /** The offer to take the defaults is drawn with the prompts that it answers. @param {Offer} offer */
 export const isDefaults = (offer) => offer.action === "take_defaults";
+
+/** Fills in what was typed beside an offer's button. @param {Attempt} attempt @param {Field} field @param {string} [draft] */
+export function withDraft(attempt, field, draft = "") {
+  const text = draft.trim();
+  if (!text && !field.optional && (field.default ?? null) === null) return attempt;
+  const value = field.kind === "number" ? Number(text) : text;
+  return { ...attempt, args: { ...attempt.args, [field.name]: text ? value : undefined } };
+}

@@ -44,6 +44,9 @@ function moveOn(state, before, view) {
   if (view.rev === before.rev) return;
   state.hint = null;
   state.unfolded.delete("resumed");
+  // A notice that was closed is news again when it next comes.
+  for (const text of before.notices ?? [])
+    if (!view.notices?.includes(text)) state.unfolded.delete(`read ${text}`);
   if (state.popup?.anchor && !state.popup.draw()) state.close();
   // A click that was never confirmed still needs checking, and a form's refusal still needs mending.
   if (state.message && !state.popup && state.message.code !== "timeout") state.fadeMessage();

@@ -20,16 +20,16 @@ export function missingStats(state) {
   const wanted = Object.entries(missing ?? {}).flatMap(([id, names]) => names.map((stat) => ({ id, stat })));
   const kept =
     wanted.length || (status === "setup" && state.host.shape !== "slim")
-      ? typed.cells.filter(typed.wasAsked)
+      ? typed.asked.filter(({ id }) => typed.cells.some((cell) => cell.id === id))
       : [];
-  typed.asked = [...kept, ...wanted];
+  typed.asked = [...new Map([...kept, ...wanted].map((one) => [`${one.id} ${one.stat}`, one])).values()];
   const [ids, names] = [
     new Set(typed.asked.map(({ id }) => id)),
     new Set(typed.asked.map(({ stat }) => stat)),
   ];
   const rows = combatants.filter(({ id }) => ids.has(id));
   if (!state.offer("set_stats") || !rows.length) return null;
-  const columns = stats.filter(({ name }) => names.has(name));
+  const columns = stats.filter(({ name, spares = [] }) => [name, ...spares].some((one) => names.has(one)));
   const title = t(wanted.length ? "Stats.Missing" : "Stats.Complete");
   return h(
     ".tl-prompt",

@@ -27,9 +27,6 @@ export class TypedStats {
     return [...this.#cells.values()].filter(({ id }) => this.#state.combatant(id));
   }
 
-  wasAsked = (/** @type {Cell} */ { id, stat }) =>
-    this.asked.some((one) => one.id === id && one.stat === stat);
-
   get unsaved() {
     return this.cells.some(({ state }) => state !== "saved");
   }

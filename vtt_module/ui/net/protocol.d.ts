@@ -50,6 +50,7 @@ export interface CombatantView {
   token?: string;
   group?: string;
   falling?: boolean;
+  standing?: string;
   away?: boolean;
   effects?: Array<EffectView>;
   health?: HealthView | null;
@@ -66,6 +67,7 @@ export interface CombatantView {
   notes?: string;
   wave?: string;
   character?: string;
+  summoner?: string;
 }
 
 export interface EffectView {
@@ -89,6 +91,7 @@ export interface PoolView {
   label: string;
   value: number;
   max: number;
+  grows?: boolean;
 }
 
 export interface Lane {
@@ -133,6 +136,7 @@ export interface Dice {
   plus?: number;
   hit_on?: number | null;
   double_on?: number | null;
+  called?: boolean;
 }
 
 export interface Offer {
@@ -194,6 +198,7 @@ export interface Field {
   help?: string;
   aka?: Array<string>;
   gm?: boolean;
+  spares?: Array<string>;
 }
 
 export interface Choice {

@@ -48,12 +48,20 @@ function identityFields() {
     { name: "name", kind: "text", label: t("Recruit.Name") },
     { name: "side", kind: "choice", label: t("Recruit.Side"), choices: sides, default: "npc" },
     { ...extra("hidden", "flag"), folded: false },
+    extra("summoner", "target"),
     extra("owners", "names"),
     extra("alias", "text"),
     extra("wave", "text"),
     extra("portrait", "image"),
     extra("notes", "note"),
   ];
+}
+
+/** A summon may leave with one of its summoner's effects. @param {PanelState} state @param {string} [summoner] @returns {Field[]} */
+function tieField(state, summoner) {
+  const choices = state.combatant(summoner)?.effects?.map(({ id, label }) => ({ value: id, label })) ?? [];
+  const field = { name: "tied_to", label: t("Recruit.TiedTo"), optional: true, folded: true, choices };
+  return choices.length ? [{ ...field, kind: "choice" }] : [];
 }
 
 /** @param {PanelState} state */
@@ -72,13 +80,13 @@ function newcomerTab(state) {
   return () => {
     const offer = state.offer("add");
     if (!offer) return null;
-    const identity = identityFields();
+    const identity = [...identityFields(), ...tieField(state, typed.identity.summoner)];
     const [name, side, hidden, ...rare] = identity.map(drawing("identity"));
     // A stat may be left blank here: it is asked for when a rule needs it.
     const stats = (state.view.stats ?? []).map((stat) => ({
       ...stat,
       optional: true,
-      folded: !decidesOrder(stat) && stat.name !== "health",
+      folded: !decidesOrder(stat) && stat.name !== "health" && !stat.spares,
     }));
     const own = offer.fields.filter(({ kind }) => kind !== "combatant");
     const submit = () => {

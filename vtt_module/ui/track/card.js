@@ -37,7 +37,7 @@ function tags(who) {
   return [
     who.hidden && t("Card.Hidden"),
     who.alias && !who.hidden && t("Card.Alias", { alias: who.alias }),
-    who.falling && t("Card.Falling"),
+    who.standing || (who.falling && t("Card.Falling")),
     who.away && t("Card.Away"),
     ...(who.effects ?? []).map(({ label }) => label),
   ].filter(Boolean);

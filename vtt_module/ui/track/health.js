@@ -12,7 +12,8 @@ const offers = new WeakMap();
 
 /** A plug-in may have an action of this name that means something else. @param {Offer} offer */
 const isAdjustment = ({ action, fields }) =>
-  action === "adjust_health" && fields.map(({ name }) => name).join() === "targets,amount,temp";
+  action === "adjust_health" &&
+  /^targets,amount,temp(,critical)?$/.test(fields.map(({ name }) => name).join());
 
 /** @param {PanelState} state */
 export function healthOffer({ view }) {
@@ -100,10 +101,18 @@ export class HealthBox {
         value: this.typed,
         oninput,
       }),
-      ["Damage", "Heal", "Temp"].map((meaning) => this.#button(meaning)),
+      ["Damage", ...(this.#countsCriticals() ? ["Critical"] : []), "Heal", "Temp"].map((one) =>
+        this.#button(one),
+      ),
       h("p.tl-help", { role: "status", "data-result": true }, this.#result()),
       this.#others(),
     );
+  }
+
+  /** A critical hit matters only to those who can be dying. */
+  #countsCriticals() {
+    const forPc = this.targets.some((id) => this.state.combatant(id)?.side === "pc");
+    return forPc && healthOffer(this.state)?.fields.some(({ name }) => name === "critical");
   }
 
   /** @param {string} meaning */
@@ -141,8 +150,11 @@ export class HealthBox {
     if (!offer || !typed || !this.targets.length) return undefined;
     const size = Math.abs(typed);
     const amount =
-      { Damage: -size, Heal: size, Temp: /^\s*[-−]/.test(this.typed) ? -size : size }[meaning] ?? typed;
-    return { offer, args: { targets: this.targets, amount, temp: meaning === "Temp" } };
+      { Damage: -size, Critical: -size, Heal: size, Temp: /^\s*[-−]/.test(this.typed) ? -size : size }[
+        meaning
+      ] ?? typed;
+    const critical = meaning === "Critical" || undefined;
+    return { offer, args: { targets: this.targets, amount, temp: meaning === "Temp", critical } };
   }
 
   /** @param {string} meaning */
@@ -181,10 +193,11 @@ export class HealthBox {
 function change(before, after) {
   if (!before?.health || !after.health) return null;
   const points = (/** @type {HealthView} */ { value, temp }) => (temp ? `${value} +${temp}` : `${value}`);
-  const words = after.out ? "Health.Falls" : after.falling ? "Health.Falling" : "Health.Changes";
+  const state = after.standing || (after.out ? t("Card.Out") : after.falling && t("Card.Falling"));
+  const words = state ? "Health.Falls" : "Health.Changes";
   return h(
     "span",
     null,
-    t(words, { name: after.name, from: points(before.health), to: points(after.health) }),
+    t(words, { name: after.name, from: points(before.health), to: points(after.health), state: state || "" }),
   );
 }

@@ -36,17 +36,19 @@ function apartChip(state, { id, name }, tabindex) {
 }
 
 /**
- * A click spends one, or refills an empty counter. Shift or the right button gives one back.
+ * A click spends one. Shift or the right button gives one back, as does a button after a click on none.
  * @param {PanelState} state @param {CombatantView} who @param {PoolView} pool @param {number} tabindex
  */
-function chip(state, who, { name, label, value, max }, tabindex) {
+function chip(state, who, { name, label, value, max, grows }, tabindex) {
   const offer = (state.isGm || who.mine) && state.offer("spend_counter");
   const shown = [
     h("span.tl-pool-name", null, label),
     h(
       "span.tl-pool-left",
       null,
-      max > PIPS ? `${value}/${max}` : "●".repeat(value) + "○".repeat(max - value),
+      Math.max(max, value) > PIPS
+        ? `${value}/${max}`
+        : "●".repeat(value) + "○".repeat(Math.max(max - value, 0)),
     ),
   ];
   const props = {
@@ -59,14 +61,16 @@ function chip(state, who, { name, label, value, max }, tabindex) {
   if (!offer) return h("span.tl-pool", { ...props, role: "img" }, shown);
   const spend = (/** @type {number} */ amount) =>
     state.send({ offer, args: { targets: [who.id], counter: name, amount } });
-  const giveBack = () => value < max && spend(-1);
+  const giveBack = () => (value < max || grows) && spend(-1);
+  const none = () =>
+    state.complain({ message: t("Card.NoneLeft", { label }) }, { label: t("Card.GiveOne"), run: giveBack });
   return h(
     "button.tl-pool",
     {
       ...props,
       tabindex,
-      title: `${label}. ${t(value ? "Card.Spend" : "Card.Refill")}`,
-      onclick: (/** @type {MouseEvent} */ event) => (event.shiftKey ? giveBack() : spend(value ? 1 : -max)),
+      title: `${label}. ${t("Card.Spend")}`,
+      onclick: (/** @type {MouseEvent} */ event) => (event.shiftKey ? giveBack() : value ? spend(1) : none()),
       oncontextmenu(/** @type {MouseEvent} */ event) {
         event.preventDefault();
         giveBack();

@@ -25,7 +25,9 @@ def pools(scene: Scene[Any], id: str) -> tuple[PoolView, ...]:
         size = scene.peek(id, counter.max) if isinstance(counter.max, str) else counter.max
         if isinstance(size, int) and size > 0:
             left = max(size - one.spent.get(counter.name, 0), 0)
-            found.setdefault(counter.name, PoolView(counter.name, counter.label, left, int(size)))
+            found.setdefault(
+                counter.name, PoolView(counter.name, counter.label, left, int(size), counter.grows)
+            )
     return tuple(found.values())
 
 
@@ -36,7 +38,8 @@ def spend(scene: Scene[Any], id: str, name: str, amount: int = 1) -> PoolView:
         raise invalid(f"{who(id)} has no such counter.", "counter")
     if amount > pool.value:
         raise Refusal(f"{who(id)} has {pool.value} of {pool.max} left: {pool.label}.")
-    scene[id].spent[name] = max(pool.max - pool.value + amount, 0)
+    spent = pool.max - pool.value + amount
+    scene[id].spent[name] = spent if pool.grows else max(spent, 0)
     return pool
 
 
@@ -44,7 +47,7 @@ def spend_counter(scene: Scene[Any], move: Move) -> None:
     amount = move["amount"]
     for id in move["targets"]:
         pool = spend(scene, id, move["counter"], amount)
-        left = min(pool.value - amount, pool.max)
+        left = pool.max - scene[id].spent[pool.name]
         verb = "spends" if amount >= 0 else "gets back"
         scene.say(numbers(id, f"{who(id)} {verb} {abs(amount)}: {pool.label} ({left} of {pool.max} left)."))
         scene.label = numbers(id, f"{who(id)}’s {pool.label}", "a change of a counter")

@@ -22,6 +22,8 @@ def start(scene: Scene[Any], move: Move) -> None:
     entering = [one for one in scene.state.combatants.values() if not one.wave and not one.out]
     if not entering:
         raise Refusal("Nobody is here to take a turn. Add a combatant first.")
+    if move.action == "start_called" or move.get("called"):
+        scene.real_dice += [one.id for one in entering if one.side == "pc" and one.id not in scene.real_dice]
     scene.need({one.id: scene.rules.needs(scene, one.id) for one in entering})
     for one in entering:
         one.seated, one.max_follows = True, False
@@ -67,6 +69,9 @@ def set_game(scene: Scene[Any], move: Move) -> None:
     state.held, state.prompts = None, []
     for one in state.combatants.values():
         one.stats = {name: value for name, value in one.stats.items() if _suits(rules, name, value)}
+        if one.falling or one.counters.get("health", 0) < 0:
+            one.falling, one.counters["health"] = False, scene.health_after(one.id, 0) or 0
+            scene.follow_health(one.id, None)
     for effect, periods, times in periodic:
         effect.repeat = replace(timing.repeating(scene, periods), times=times)
     scene.say(f"The game is now {rules.title}.", "override")
@@ -122,10 +127,15 @@ _REOPEN = offer("reopen", "Reopen", primary=True)
 
 def _side_down(scene: Scene[Any]) -> str:
     """Says which side has nobody left, on the track or still to come."""
-    everyone, fights = scene.state.combatants.values(), scene.rules.fights
-    down = {one.side for one in everyone if one.out}
+    everyone = [one for one in scene.state.combatants.values() if not one.summoner]
+    fallen = {
+        one.id
+        for one in everyone
+        if one.out or (one.falling and scene.rules.at_zero(scene, one.id).down == "turns")
+    }
+    down = {scene[id].side for id in fallen}
     if down:
-        down -= {one.side for one in everyone if not one.out and fights(scene, one.id)}
+        down -= {one.side for one in everyone if one.id not in fallen and scene.rules.fights(scene, one.id)}
     if "pc" in down:
         return "The party is down"
     return "The foes are down" if down else ""

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from .. import limits
-from ..action import Action
+from ..action import Action, because
 from ..errors import invalid
 from ..fields import Field
 from ..model import Gist, Move
 from ..offers import Offer, offer
-from ..scene import TEMP, Scene
+from ..scene import TEMP, Scene, dying
 from ..text import names, numbers, plural, who
 
 
@@ -17,11 +19,12 @@ def adjust_health(scene: Scene[Any], move: Move) -> None:
     targets, amount = move["targets"], move["amount"]
     if not amount:
         raise invalid("Give a negative number for damage, or a positive one for healing.", "amount")
+    before = {id: scene[id].counters.get("health", 0) for id in targets}
     for id in targets:
         if move["temp"]:
             _adjust_temp(scene, id, amount)
         elif amount < 0:
-            scene.hurt(id, -amount)
+            scene.hurt(id, -amount, critical=move.get("critical", False))
         else:
             scene.heal(id, amount)
     if move["temp"]:
@@ -31,20 +34,27 @@ def adjust_health(scene: Scene[Any], move: Move) -> None:
     else:
         scene.label = f"the healing of {names(targets)}"
     if len(targets) > 1 and not move["temp"]:
-        _sum_up(scene, targets, amount)
+        _sum_up(scene, before, amount)
     scene.close_action()
 
 
-def _sum_up(scene: Scene[Any], targets: list[str], amount: int) -> None:
-    title = f"{names(targets)} take {-amount} damage" if amount < 0 else f"{names(targets)} heal {amount}"
-    standing = ((id, left) for id in targets if (left := scene[id].counters.get("health")))
-    detail = tuple(numbers(id, f"{who(id)} has {left} health.") for id, left in standing)
-    scene.say(title, "outcome", Gist(detail, amount, tuple(targets), several=True))
+def _sum_up(scene: Scene[Any], before: dict[str, int], amount: int) -> None:
+    targets = list(before)
+    title = (
+        f"{-amount} damage to {names(targets)}" if amount < 0 else f"{amount} healing for {names(targets)}"
+    )
+    detail = []
+    for id, had in before.items():
+        if (left := scene[id].counters.get("health")) is not None and not scene[id].out:
+            change = "stays at" if left == had else f"goes from {had} to"
+            detail.append(numbers(id, f"{who(id)} {change} {left} health."))
+    scene.say(title, "outcome", Gist(tuple(detail), amount, tuple(targets), several=True))
 
 
 def _adjust_temp(scene: Scene[Any], id: str, amount: int) -> None:
     counters = scene[id].counters
-    points = min(max(counters.pop(TEMP, 0) + amount, 0), limits.NUMBER)
+    had = counters.pop(TEMP, 0)
+    points = max(had, amount) if amount > 0 else max(had + amount, 0)
     if points:
         counters[TEMP] = points
     scene.say(numbers(id, f"{who(id)} has {plural(points, 'temporary point')}."), gist=Gist(involved=(id,)))
@@ -55,14 +65,36 @@ _ADJUST = offer(
     "Damage or heal",
     Field("targets", "targets", "Who", min=1),
     Field.number("amount", "Amount", -limits.NUMBER, help="-3 is damage, and 2 is healing."),
-    Field.flag("temp", "As temporary points", help="They are lost before health is."),
+    Field.flag("temp", "As temporary points", help="They are lost before health is, and the higher stay."),
     place="card",
     gesture="health",
 )
 
 
-def offers(_: Scene[Any]) -> Iterator[Offer]:
-    yield _ADJUST
+_WITH_CRITICALS = replace(
+    _ADJUST, fields=(*_ADJUST.fields, Field.flag("critical", "A critical hit", folded=True))
+)
 
 
-ACTIONS = {"adjust_health": Action(adjust_health, "gm", "nothing")}
+def stabilise(scene: Scene[Any], move: Move) -> None:
+    dying.stabilise(scene, move["target"])
+
+
+def offers(scene: Scene[Any]) -> Iterator[Offer]:
+    yield _WITH_CRITICALS if scene.rules.counts_criticals else _ADJUST
+    falling = (id for id, one in scene.state.combatants.items() if one.falling)
+    in_danger = [
+        id
+        for id in falling
+        if dying.is_dying(scene, id) and scene.rules.at_zero(scene, id).death_roll != "none"
+    ]
+    if in_danger:
+        yield offer(
+            "stabilise", "Stabilise", Field.target(among=in_danger, why="They are not dying."), place="card"
+        )
+
+
+ACTIONS = {
+    "adjust_health": Action(adjust_health, "gm", "nothing"),
+    "stabilise": Action(stabilise, "gm", "nothing", because("Nobody is dying.")),
+}

@@ -16,7 +16,12 @@ from ..ruleset import Ruleset
 from ..scene import Scene
 
 NO_CHECK = "none"
-_PASSING = (("avoids", "Avoids it"), ("halves", "Halves it"), ("ends", "Avoids it, and ends the effect"))
+_PASSING = (
+    ("avoids", "Avoids it"),
+    ("halves", "Halves it"),
+    ("ends", "Avoids it, and ends the effect"),
+    ("outlasts", "Ends the effect, after the damage"),
+)
 
 
 @lru_cache(maxsize=128)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from .. import saves
 from ..action import Action, because
 from ..dice import Dice, Roll, checked
 from ..errors import invalid
@@ -11,6 +12,7 @@ from ..fields import Choice, Field
 from ..model import Answer, Move, Prompt
 from ..offers import SETUP_GROUP, Offer, offer
 from ..scene import Needed, Scene
+from ..scene.questions import ways_to_roll
 from ..text import who
 
 ROLL, STATS = "roll", "stats"
@@ -30,27 +32,24 @@ def open_prompts(scene: Scene[Any]) -> list[Prompt]:
 
 def ask_for(scene: Scene[Any], need: Needed) -> None:
     for id, dice, what in need.rolls:
-        total = "Result" if dice.hit_on is None else "Hits"
-        answers = (
-            Answer("roll", "Roll"),
-            Answer("typed", "Enter", fields=(Field.number("value", total, min(dice.possible[0], 0)),)),
-            Answer("faces", "Enter the dice", fields=_FACES),
-        )
         text = f"{who(id)} rolls {what} ({dice})"
         if need.about:
             text = f"{need.about}. {text}"
-        scene.ask(ROLL, id, text, answers, "roll", what=what).dice = dice
+        scene.ask(ROLL, id, text, ways_to_roll(dice), "roll", what=what).dice = dice
     if need.stats:
         scene.ask(STATS, None, "Some stats are needed before play can go on.", (), "")
-
-
-_FACES = (Field("faces", "numbers", "Faces"), Field.flag("tabletop", "Rolled on the tabletop", folded=True))
 
 
 def answer(scene: Scene[Any], move: Move) -> None:
     prompt = next(prompt for prompt in scene.state.prompts if prompt.id == move["prompt"])
     scene.withdraw([prompt])
-    if prompt.dice and prompt.actor and scene.state.held:
+    if prompt.kind in saves.KINDS and prompt.actor:
+        if prompt.dice and move["choice"] != "roll":
+            scene.cup.given.setdefault(prompt.actor, []).insert(
+                0, _rolled(scene, prompt.actor, prompt.dice, "", move)
+            )
+        saves.settle(scene, prompt, move)
+    elif prompt.dice and prompt.actor and scene.state.held:
         roll = _rolled(scene, prompt.actor, prompt.dice, str(prompt.data["what"]), move)
         scene.state.held.rolls.setdefault(prompt.actor, []).append(roll)
         scene.label = f"{who(prompt.actor)}’s roll"
@@ -140,7 +139,9 @@ def follow_orders(scene: Scene[Any]) -> bool:
             if identity.orders.get(one.order) == "always" and not any(field.required for field in one.fields)
         ]
         others_ruled_out = len(allowed) == 1 and len(prompt.answers) > 1
-        if always or identity.away or others_ruled_out:
+        # An open save would tell players that someone unseen is there, or is keeping up something secret.
+        is_telling = prompt.kind in saves.KINDS and saves.is_unseen(scene, prompt)
+        if identity.away or is_telling or ((always or others_ruled_out) and prompt.id not in scene.waiting):
             label = scene.label
             _answer_with(scene, prompt, always[0] if always else prompt.default)
             scene.label = label

@@ -18,6 +18,7 @@ from ..naming import tell_apart
 from ..offers import SETUP_GROUP, Offer, offer
 from ..scene import Scene
 from ..text import listing, names, plural, secret, who
+from . import summons
 
 
 def enlist(scene: Scene[Any], recruit: Recruit) -> str:
@@ -35,13 +36,25 @@ def enlist_all(scene: Scene[Any], recruits: Iterable[Recruit], skip: Container[R
             with inside("combatants", number):
                 ids.append(_add_combatant(scene, recruit))
     tell_apart(scene, ids)
+    for number, id in enumerate(ids):
+        with inside("combatants", number):
+            _bind(scene, id)
     return ids
+
+
+def _bind(scene: Scene[Any], id: str) -> None:
+    """It comes last, since a summoner may stand later in the same list."""
+    recruit = scene.arrivals[id]
+    if recruit.summoner or recruit.tied_to:
+        summons.bind(scene, id, recruit.summoner, recruit.tied_to)
 
 
 def _enlist_each(scene: Scene[Any], recruits: list[Recruit]) -> list[str]:
     scene.cast = dict(scene.cast)
     ids = [_add_combatant(scene, recruit) for recruit in recruits]
     tell_apart(scene, ids)
+    for id in ids:
+        _bind(scene, id)
     return ids
 
 
@@ -54,9 +67,10 @@ def _add_combatant(scene: Scene[Any], recruit: Recruit) -> str:
         raise Refusal(f"An encounter holds at most {limits.COMBATANTS} combatants.", code="too_large")
     scene.cast[id] = identity_of(recruit, scene.cast.get(id))
     scene.state.combatants[id] = Combatant(id, recruit.side, wave=recruit.wave)
+    equip(scene, id, recruit)
+    scene[id].summoner = recruit.summoner if recruit.summoner in scene and recruit.summoner != id else ""
     with inside("stats"):
         _enter_stats(scene, id, (as_typed(recruit) if recruit.wounds else recruit).stats)
-    equip(scene, id, recruit)
     scene.arrivals[id] = recruit
     return id
 
@@ -132,7 +146,7 @@ def add_many(scene: Scene[Any], move: Move) -> None:
 
 def duplicate(scene: Scene[Any], move: Move) -> None:
     id = move["target"]
-    copy = replace(describe(scene, id), id="")
+    copy = replace(describe(scene, id), id="", tied_to=scene[id].tied_to)
     with inside("combatant"):
         copies = _enlist_each(scene, [copy] * move["count"])
     announce(scene, copies)

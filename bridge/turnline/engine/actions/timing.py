@@ -14,14 +14,15 @@ from ..fields import Choice, Field
 from ..model import PRONE, Effect, Move, Repeat, Until
 from ..offers import Offer, offer
 from ..ruleset import Ruleset
-from ..scene import CLOCK, ROUND, TURN_END, TURN_START, Scene
+from ..scene import CLOCK, ROUND, TURN_END, TURN_START, Scene, concentration
+from ..scene.concentration import CONCENTRATING
 from ..text import clock, if_seen, plural, who
 from ..track import Card, Lane, Track
 from .impact_forms import impact_fields, impact_values, impact_words, read_impact
 
 Args = Mapping[str, Any]
 _END_ARGS = ("until", "of", "rounds", "seconds")
-_PERIODS = "rounds"
+_PERIODS, _SAVE = "rounds", "save"
 
 
 def _moment(effect: Effect) -> Until | None:
@@ -58,6 +59,8 @@ def _when(scene: Scene[Any], effect: Effect, until: Until | None) -> str:
 def does(scene: Scene[Any], effect: Effect) -> str:
     """What an effect or an event does and how often, such as "d6 damage, every round"."""
     words = impact_words(scene, effect.impact)
+    if effect.counts_down:
+        words.append("counts down")
     if repeat := effect.repeat:
         words.append(_how_often(scene, repeat))
         if repeat.times:
@@ -138,18 +141,70 @@ def _event_impact(event: Effect, args: Args) -> None:
 
 
 def add_effect(scene: Scene[Any], move: Move) -> None:
-    id, condition = move["target"], move.get("condition", "")
+    id, condition, args = move["target"], move.get("condition", ""), _with_save(scene, move.args)
     label = move.get("label") or condition.capitalize()
     if not label:
         raise invalid("Pick a condition, or name the effect.", "label")
     more = {name: move[name] for name in ("secret", "condition", "icon") if name in move.args}
-    until = _until(scene, move.args, move["until"], id)
-    effect = scene.add_effect(label, id, until, impact=read_impact(move.args), **more)
+    until = _until(scene, args, args["until"], id)
+    effect = scene.add_effect(label, id, until, impact=read_impact(args), **more)
     effect.kind = PRONE if condition == PRONE else ""
-    effect.lasting = move["lasting"] and _outlasts_a_fight(scene, until) and condition_of(effect) != PRONE
-    _repeat_on(scene, effect, move.args)
+    _repeat_on(scene, effect, args)
+    _give_value(scene, effect, args)
+    if keeper := move.get("kept_by"):
+        effect.tied_to = _concentration_for(scene, keeper, effect).id
+    elif condition_of(effect) == CONCENTRATING:
+        _concentrate_anew(scene, id, effect)
+    is_brief = effect.counts_down or effect.tied_to or move["until"] == _SAVE or condition_of(effect) == PRONE
+    effect.lasting = move["lasting"] and _outlasts_a_fight(scene, until) and not is_brief
     scene.say(effect.told(f"{who(id)}: {_with_end(scene, effect)}."), "override")
     scene.label = f"{effect.label} on {who(id)}"
+
+
+def _with_save(scene: Scene[Any], args: Args) -> Args:
+    """An effect that ends on a save is one whose check comes as each of its bearer's turns ends."""
+    if args.get("until") != _SAVE:
+        return args
+    save = {
+        "check": scene.rules.checks[0].value,
+        "difficulty": scene.rules.save_difficulty,
+        "repeats": TURN_END,
+    }
+    return save | {"passing": "outlasts"} | dict(args)
+
+
+def _give_value(scene: Scene[Any], effect: Effect, args: Args) -> None:
+    """The value may be typed with the name, as in "Frightened 2"."""
+    name, _, number = effect.label.rpartition(" ")
+    if name.casefold() in CONDITIONS and number.isdecimal() and len(number) <= 3:
+        effect.value, effect.condition = int(number), effect.condition or name.casefold()
+    if "value" in args:
+        effect.condition = condition_of(effect)
+        effect.set_value(args["value"])
+    by_the_rules = condition_of(effect) in scene.rules.counting_down and effect.until is None
+    effect.counts_down = bool(args.get("counts_down", effect.counts_down or by_the_rules))
+    if effect.counts_down and not effect.repeat:
+        effect.repeat = Repeat(Until(TURN_END, effect.target))
+
+
+def _concentration_for(scene: Scene[Any], keeper: str, spell: Effect) -> Effect:
+    """One concentration keeps up one spell, however many it is cast on."""
+    if scene[keeper].out:
+        raise invalid("Pick someone who is in the fight.", "kept_by")
+    for effect in concentration.effects_of(scene, keeper):
+        if effect.data.setdefault("spell", spell.label) == spell.label:
+            return effect
+    until = spell.until and replace(spell.until)
+    label, data = f"Concentrating on {spell.label}", {"spell": spell.label}
+    effect = scene.add_effect(label, keeper, until, condition=CONCENTRATING, data=data, secret=spell.secret)
+    _concentrate_anew(scene, keeper, effect)
+    return effect
+
+
+def _concentrate_anew(scene: Scene[Any], id: str, effect: Effect) -> None:
+    for earlier in concentration.effects_of(scene, id) if scene.rules.concentration(scene, id) else ():
+        if earlier is not effect:
+            scene.expire(earlier)
 
 
 def schedule(scene: Scene[Any], move: Move) -> None:
@@ -176,6 +231,8 @@ def _values(scene: Scene[Any], effect: Effect) -> dict[str, Any]:
     # A label with marks could not be typed back in, so it is left blank and stays as it is.
     if effect.label.isprintable():
         values["label"] = effect.label
+    if effect.value:
+        values["value"] = effect.value
     until, repeat = _moment(effect), effect.repeat
     if until is None:
         values["until"] = "removed"
@@ -198,7 +255,7 @@ def edit_effect(scene: Scene[Any], move: Move) -> None:
     """What the form sends back unchanged stays exactly as it was, such as a count in mid-turn."""
     effect = _chosen(scene, move)
     was = _values(scene, effect)
-    args = was | move.args
+    args = _with_save(scene, was | move.args)
     changed = {name for name, value in move.args.items() if value != was.get(name)}
     until = ended_at = _moment(effect)
     had_impact = bool(effect.impact)
@@ -210,12 +267,14 @@ def edit_effect(scene: Scene[Any], move: Move) -> None:
         if changed.intersection((*_END_ARGS, "every", "times")):
             _repeat_event(scene, effect, args, until)
     else:
-        effect.until, effect.impact = until, read_impact(args | {"targets": ()})
+        effect.until, effect.impact = until, read_impact({**args, "targets": ()})
         if changed.intersection(_END_ARGS):
             is_kept_out = _outlasts_a_fight(scene, ended_at) and not effect.lasting
             effect.lasting = _outlasts_a_fight(scene, until) and not is_kept_out
         if "repeats" in changed or (effect.impact and not had_impact and not effect.repeat):
             _repeat_on(scene, effect, args)
+        if changed & {"label", "value"}:
+            _give_value(scene, effect, {name: args[name] for name in changed})
     on = f" on {who(effect.target)}" if effect.target else ""
     scene.say(effect.told(f"The GM changes an effect{on}: {_with_end(scene, effect)}."), "override")
 
@@ -280,6 +339,9 @@ _LASTING = Field.flag(
     help="Unless it ends within a minute or ten rounds.",
 )
 _ICON = Field("icon", "text", "Symbol", max=8, optional=True, folded=True, help="One emoji, for its card.")
+_VALUE = Field.number("value", "Value", 0, 999, optional=True, help="As in Frightened 2.")
+_COUNTS_DOWN = Field("counts_down", "flag", "Its value falls by 1 each turn", optional=True, folded=True)
+_KEEPER = Field("kept_by", "target", "Kept up by", optional=True, help="It ends with their concentration.")
 _STRUCK = Field("targets", "targets", "Whom it strikes", optional=True, folded=True)
 
 
@@ -292,6 +354,7 @@ def _forms(rules: Ruleset[Any]) -> tuple[Offer, ...]:
         (TURN_END, "Until a next turn ends"),
         (_PERIODS, f"For some {period}s"),
         (CLOCK, "Until a time on the clock"),
+        (_SAVE, "Until they make a save"),
         ("removed", "Until you end it"),
     )
     until = Field.choice("until", "Lasts", ends, default="removed")
@@ -309,14 +372,14 @@ def _forms(rules: Ruleset[Any]) -> tuple[Offer, ...]:
         Field.number("times", "How many times", 0, 10_000, optional=True, folded=True, help="0 is no limit."),
     )
     amount, *impact = impact_fields(rules)
-    named = (Field.target(), _CONDITION, replace(label, label="Or a name of your own"))
+    named = (Field.target(), _CONDITION, replace(label, label="Or a name of your own"), _VALUE)
     doing = (replace(amount, label="Damage each turn"), *impact, repeats)
     when = (replace(rounds, label=f"In how many {period}s"), replace(seconds, label="Or at this second"))
     event = (_LABEL, *when, *again, amount, replace(_STRUCK, folded=False), *impact, _SECRET)
     new_end = replace(until, default=None, optional=True)
-    changes = (label, new_end, of, rounds, seconds, amount, *impact, repeats)
+    changes = (label, _VALUE, new_end, of, rounds, seconds, amount, *impact, repeats)
     rarely = (*(replace(one, folded=True) for one in again), _STRUCK)
-    effect = (*named, until, of, rounds, seconds, *doing, _ICON, _LASTING, _SECRET)
+    effect = (*named, until, of, rounds, seconds, _KEEPER, *doing, _COUNTS_DOWN, _ICON, _LASTING, _SECRET)
     return (
         offer("add_effect", "Add an effect", *effect, place="card"),
         offer("schedule", "Schedule an event", *event, place="menu"),

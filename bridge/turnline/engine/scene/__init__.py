@@ -20,7 +20,7 @@ from ..fields import Scalar
 from ..identity import is_hidden
 from ..model import GM, Answer, Cast, Combatant, Game, Gist, Line, LineKind, Position, Prompt, State, Viewer
 from ..text import secret
-from . import effects, health, presence, rolls, turns
+from . import dying, effects, health, presence, rolls, turns
 from .effects import CLOCK, ROUND
 from .health import TEMP
 from .needed import Needed
@@ -55,6 +55,10 @@ class Scene(Generic[Game]):
         """Those whose turn has ended or was set aside in this step."""
         self.arrivals: dict[str, Recruit] = {}
         """Those who were added in this step, each as they were given."""
+        self.about = ""
+        """What the rolls are for, where a prompt for real dice would not say."""
+        self.waiting: set[str] = set()
+        """The prompts that were open before this step, and that no standing order answers after all."""
         self.label = ""
         """What the Undo button calls this step. An action may improve on its offer's label."""
         self.binding = False
@@ -77,13 +81,14 @@ class Scene(Generic[Game]):
     pass_time = effects.pass_time
     signal = effects.signal
     set_off = effects.set_off
+    bring_forward = effects.bring_forward
     effects = effects.effects_on
 
     hurt = health.hurt
     heal = health.heal
     health_after = health.health_after
     change_health = health.change_health
-    follow_health = health.follow_health
+    follow_health = dying.follow_health
 
     go_unseen = presence.go_unseen
     drop = presence.drop
@@ -95,6 +100,7 @@ class Scene(Generic[Game]):
     roll = rolls.roll
     roll_all = rolls.roll_all
     result = rolls.result
+    rolls_real_dice = rolls.rolls_real_dice
 
     # Who is there
 
@@ -136,7 +142,10 @@ class Scene(Generic[Game]):
 
     def peek(self, id: str, name: str) -> Scalar | None:
         """A stat as effects leave it, or else None. It is for offers and tracks, which cannot ask."""
-        value = self.state.combatants[id].stats.get(name)
+        one = self.state.combatants[id]
+        value = one.stats.get(name)
+        if value is None and one.summoner and name in self.rules.order_stats:
+            return self.peek(one.summoner, name)
         if value is None:
             value = self.rules.stat_defaults.get(name)
         if self.state.effects and type(value) is int:
@@ -158,9 +167,13 @@ class Scene(Generic[Game]):
     def missing(self, wanted: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
         missing = {}
         for id, names in wanted.items():
-            if id in self and (lacking := [n for n in dict.fromkeys(names) if self.peek(id, n) is None]):
+            lacking = [name for name in dict.fromkeys(names) if id in self and self.peek(id, name) is None]
+            if lacking := [name for name in lacking if not self._is_spared(id, name)]:
                 missing[id] = lacking
         return missing
+
+    def _is_spared(self, id: str, name: str) -> bool:
+        return any(name in field.spares and field.name in self[id].stats for field in self.rules.stats)
 
     # The journal and prompts
 

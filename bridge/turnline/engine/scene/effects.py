@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from .. import limits
 from ..errors import Refusal
 from ..model import Effect, Repeat, Until
 from ..text import who
+from . import dying
 
 if TYPE_CHECKING:
     from . import Scene
@@ -82,19 +84,36 @@ def pass_time(scene: Scene[Any], seconds: int) -> None:
     timed = [(e.until.count, e) for e in scene.state.effects if e.until and e.until.on == CLOCK]
     for due, effect in sorted(timed, key=lambda pair: pair[0]):
         if due <= scene.state.seconds:
-            scene.expire(effect)
+            with _at_time(scene, due):
+                scene.expire(effect)
 
 
 def _catch_up(scene: Scene[Any], effect: Effect, repeat: Repeat) -> None:
     last = scene.state.seconds
     if effect.until and effect.until.on == CLOCK:
         last = min(last, effect.until.count)
-    missed = len(range(repeat.next.count, last + 1, repeat.every))
-    repeat.next.count += missed * repeat.every
-    if repeat.times:
-        missed = min(missed, repeat.times)
-    for _ in range(min(missed, _MOST_CAUGHT_UP)):
-        _repeat(scene, effect, repeat)
+    missed = range(repeat.next.count, last + 1, repeat.every)
+    repeat.next.count += len(missed) * repeat.every
+    for time in missed[: repeat.times][:_MOST_CAUGHT_UP]:
+        with _at_time(scene, time):
+            _repeat(scene, effect, repeat)
+
+
+@contextmanager
+def _at_time(scene: Scene[Any], time: int) -> Iterator[None]:
+    """What falls due inside is marked with its own time, which the clock may have jumped past."""
+    due, written = len(scene.state.due), len(scene.lines)
+    yield
+    for effect in scene.state.due[due:]:
+        effect.until = Until(CLOCK, count=time)
+    file_under(scene, written, Until(CLOCK, count=time))
+
+
+def file_under(scene: Scene[Any], first: int, time: Until | None) -> None:
+    """Files the lines from `first` on under the lane of a time that has passed, if the game has one."""
+    is_past = time and time.count < scene.state.seconds and scene.state.game is not None
+    if time and is_past and (lane := scene.rules.lane_for(scene, time)):
+        scene.lines[first:] = [replace(line, at=lane.label) for line in scene.lines[first:]]
 
 
 def signal(scene: Scene[Any], on: str, of: str | None = None) -> None:
@@ -102,6 +121,7 @@ def signal(scene: Scene[Any], on: str, of: str | None = None) -> None:
     if on == ROUND and of is None:
         for one in scene.state.combatants.values():
             one.refill(ROUND, scene.rules.named_counters)
+            dying.roll_if_due(scene, one.id, ROUND)
     for effect in list(scene.state.effects):
         if (repeat := effect.repeat) and (repeat.next.on, repeat.next.of) == (on, of):
             repeat.next.count -= 1
@@ -117,11 +137,27 @@ def signal(scene: Scene[Any], on: str, of: str | None = None) -> None:
 
 
 def _repeat(scene: Scene[Any], effect: Effect, repeat: Repeat) -> None:
-    scene.set_off(effect)
+    if effect.impact or not effect.counts_down:
+        scene.set_off(effect)
+    if effect.counts_down and effect.value > 1:
+        effect.set_value(effect.value - 1)
+    elif effect.counts_down:
+        scene.expire(effect)
     if repeat.times:
         repeat.times -= 1
         if not repeat.times:
             scene.remove_effects([effect])
+
+
+def bring_forward(scene: Scene[Any], id: str, on: str) -> None:
+    """What would repeat or end at someone's next signal `on` does so now instead."""
+    for effect in list(scene.state.effects):
+        if (repeat := effect.repeat) and (repeat.next.on, repeat.next.of, repeat.next.count) == (on, id, 1):
+            repeat.next.count += repeat.every
+            _repeat(scene, effect, repeat)
+        is_due = (until := effect.until) and (until.on, until.of, until.count) == (on, id, 1)
+        if is_due and effect in scene.state.effects:
+            scene.expire(effect)
 
 
 def set_off(scene: Scene[Any], effect: Effect) -> None:

@@ -1,4 +1,4 @@
-"""Damage and healing in a scene, and the falls and returns that follow from them."""
+"""Damage and healing in a scene. `dying.py` has what follows when health runs out."""
 
 from __future__ import annotations
 
@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..model import Gist
 from ..text import numbers, who
+from ..zero import DEAD
+from . import concentration, dying
 
 if TYPE_CHECKING:
     from . import Scene
@@ -14,7 +16,7 @@ TEMP = "temp"
 """The counter of temporary points, which are lost before health is."""
 
 
-def hurt(scene: Scene[Any], id: str, amount: int) -> int:
+def hurt(scene: Scene[Any], id: str, amount: int, *, critical: bool = False) -> int:
     """Deals damage through the game's `soak`, says so, and drops someone who has no health left.
 
     Returns how much got past the soak.
@@ -30,48 +32,65 @@ def hurt(scene: Scene[Any], id: str, amount: int) -> int:
         facts.append(f"{left} health left")
     detail = numbers(id, f" ({', '.join(facts)})") if facts else ""
     text = f"{who(id)} takes {amount} damage{detail}."
-    scene.say(text, gist=Gist(amount=-amount, involved=(id,)))
+    scene.say(text, gist=_gist(id, -through, -amount))
     if through:
-        scene.change_health(id, -through)
+        scene.change_health(id, -through, critical=critical)
     return through
 
 
 def heal(scene: Scene[Any], id: str, amount: int) -> None:
     """Heals up to the maximum, says so, and revives someone who had no health left."""
+    if scene[id].counters.get(DEAD):
+        scene.say(f"{who(id)} is dead, so only Revive can help.", gist=Gist(involved=(id,)))
+        return
     after = scene.health_after(id, amount)
+    healed = amount if after is None else after - scene[id].counters["health"]
     detail = "" if after is None else numbers(id, f" ({after} health)")
-    scene.say(f"{who(id)} heals {amount}{detail}.", gist=Gist(amount=amount, involved=(id,)))
+    # What was really healed would give an NPC's numbers away.
+    told = str(amount) if healed == amount else numbers(id, str(healed), str(amount))
+    scene.say(f"{who(id)} heals {told}{detail}.", gist=_gist(id, healed, amount))
     scene.change_health(id, amount)
 
 
+def _gist(id: str, real: int, dealt: int) -> Gist:
+    return Gist(amount=dealt, involved=(id,), real=None if real == dealt else real)
+
+
 def health_after(scene: Scene[Any], id: str, change: int) -> int | None:
-    """Their health after a change, kept between 0 and their maximum. None if it is not tracked."""
-    health, most = scene[id].counters.get("health"), scene.peek(id, "max_health")
-    if health is None:
+    """Their health after a change, between the game's floor and their maximum. None if it is not tracked."""
+    if "health" not in scene[id].counters:
         return None
+    return max(_with_lives(scene, id, change)[0], scene.rules.at_zero(scene, id).floor)
+
+
+def _with_lives(scene: Scene[Any], id: str, change: int) -> tuple[int, int]:
+    """Their health after a change, with no floor, and how many lives that costs."""
+    health, most = scene[id].counters["health"], scene.peek(id, "max_health")
+    most = health if most is None else int(most)
     if change < 0:
         change = min(change + scene[id].counters.get(TEMP, 0), 0)
-    return max(0, min(health + change, health if most is None else int(most)))
+    after = min(health + change, most)
+    lives = dying.lives_left(scene, id) if change < 0 and after <= 0 < most else 0
+    lost = min(-after // most + 1, lives) if lives else 0
+    return after + most * min(lost, max(lives - 1, 0)), lost
 
 
-def change_health(scene: Scene[Any], id: str, change: int) -> None:
+def change_health(scene: Scene[Any], id: str, change: int, *, critical: bool = False) -> None:
     """Changes health with no soak and no line, for a game that totals damage and words it by itself."""
     counters = scene[id].counters
     before, after = counters.get("health"), scene.health_after(id, change)
+    unfloored, lives = (0, 0) if before is None else _with_lives(scene, id, change)
+    temp = counters.get(TEMP, 0)
     if change < 0:
-        temp_left = counters.pop(TEMP, 0) + change
-        if temp_left > 0:
-            counters[TEMP] = temp_left
-    if after is not None:
+        counters.pop(TEMP, 0)
+        if temp + change > 0:
+            counters[TEMP] = temp + change
+    if before is not None and after is not None:
         counters["health"] = after
-        scene.follow_health(id, before)
-
-
-def follow_health(scene: Scene[Any], id: str, before: int | None) -> None:
-    """Drops someone whose health is now 0, and revives someone whose health was 0 `before`."""
-    health, down = scene[id].counters.get("health"), scene[id].out or scene[id].falling
-    if health == 0 and not down:
-        scene.drop(id)
-    elif health and before == 0 and down:
-        scene.say(f"{who(id)} is back on their feet.", gist=Gist(involved=(id,)))
-        scene.revive(id)
+        dying.lose_lives(scene, id, lives)
+        if change < -temp:
+            dying.take_blow(scene, id, dying.Blow(before, -change - temp, -unfloored, critical))
+        else:
+            scene.follow_health(id, before)
+    if change < 0:
+        concentration.shake(scene, id, -change)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from ..text import last_seen, who
+from . import dying
 from .turns import TURN_END, TURN_START
 
 if TYPE_CHECKING:
@@ -31,18 +32,22 @@ def drop(scene: Scene[Any], id: str) -> None:
         scene.take_out(id)
 
 
-def take_out(scene: Scene[Any], id: str) -> None:
+def take_out(scene: Scene[Any], id: str, words: str = "is out") -> None:
     """Takes someone off the track at once. `drop` lets the game give them a last turn first."""
     if not scene[id].out:
         scene[id].out, scene[id].falling = True, False
-        scene.say(f"{who(id)} is out.", "fall")
+        scene.say(f"{who(id)} {words}.", "fall")
         _leave(scene, id)
 
 
 def revive(scene: Scene[Any], id: str) -> None:
-    """Brings someone back by the game's rules, with 1 health if they have none."""
-    if scene[id].counters.get("health") == 0 and scene.peek(id, "max_health") != 0:
-        scene[id].counters["health"] = 1
+    """Brings someone back by the game's rules, with the least health that keeps them up."""
+    one, rule = scene[id], scene.rules.at_zero(scene, id)
+    if one.counters.get("health", 1) <= rule.down_at and scene.peek(id, "max_health") != 0:
+        one.counters["health"] = rule.down_at + 1
+    if one.spent.get(rule.lives) and not dying.lives_left(scene, id):
+        one.spent[rule.lives] -= 1
+    dying.recover(scene, id)
     scene.rules.revive(scene, id)
 
 
@@ -60,16 +65,27 @@ def dismiss(scene: Scene[Any], id: str) -> None:
     scene.remove_effects(e for e in scene.state.effects if e.target == id)
     if scene[id].seated:
         scene.rules.forget(scene, id)
+    for summon in scene.state.combatants.values():
+        if summon.summoner == id:
+            borrowed = {name: scene.peek(id, name) for name in scene.rules.order_stats}
+            summon.stats = {
+                name: value for name, value in borrowed.items() if value is not None
+            } | summon.stats
+            summon.summoner = ""
     del scene.state.combatants[id]
 
 
 def _leave(scene: Scene[Any], id: str) -> None:
     scene.withdraw(prompt for prompt in scene.state.prompts if prompt.actor == id)
+    stand_in = scene.rules.next_turn_time(scene, id) if scene[id].seated else None
     if scene[id].seated:
         scene.rules.leave(scene, id)
     while scene.in_turn(id):
         scene.end_turn(id)
     for effect in list(scene.state.effects):
-        # No turn of theirs will come to end it.
+        # No turn of theirs will come to end it, so it ends when that turn would have come.
         if effect.until and effect.until.on in (TURN_START, TURN_END) and effect.until.of == id:
-            scene.expire(effect)
+            if stand_in and effect.target != id and not effect.kind:
+                effect.until = replace(stand_in)
+            else:
+                scene.expire(effect)

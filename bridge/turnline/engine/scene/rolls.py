@@ -37,7 +37,7 @@ def roll_all(
     """
     results, owed = [], []
     for id, dice, what in wanted:
-        digital = not (ask and dice.count and _rolls_real_dice(scene, id))
+        digital = not (ask and dice.count and rolls_real_dice(scene, id))
         if roll := scene.cup.draw(id, dice, what, digital=digital):
             results.append(roll.value)
             if not quiet:
@@ -46,7 +46,7 @@ def roll_all(
         else:
             owed.append((id, dice, what))
     if owed:
-        raise Needed(rolls=owed, about=about)
+        raise Needed(rolls=owed, about=about or scene.about)
     return results
 
 
@@ -57,7 +57,7 @@ def result(scene: Scene[Any], id: str, text: str, otherwise: str = "") -> str:
     return text
 
 
-def _rolls_real_dice(scene: Scene[Any], id: str) -> bool:
+def rolls_real_dice(scene: Scene[Any], id: str) -> bool:
     if scene.cast[id].away:
         return False
     return scene.cast[id].dice != "digital" or id in scene.real_dice or EVERYONE in scene.real_dice

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from ..model import Until
+from . import dying
 
 if TYPE_CHECKING:
     from . import Scene
@@ -20,6 +21,7 @@ def begin_turn(scene: Scene[Any], id: str) -> None:
     if id not in scene.state.acting:
         scene.state.acting.append(id)
     scene.signal(TURN_START, id)
+    dying.roll_if_due(scene, id, "turn")
 
 
 def end_turn(scene: Scene[Any], id: str) -> None:

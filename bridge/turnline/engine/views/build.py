@@ -188,7 +188,7 @@ class Builder(OfferBuilder):
         knows_numbers = visibility.knows_numbers(one.id)
         counters = one.counters if knows_numbers else {}
         seen = CombatantView(one.id, name, one.side, one.id in visibility.mine, one.out, counters)
-        seen.falling = one.falling
+        seen.falling, seen.standing = one.falling, subject.standing if knows_numbers else ""
         if knows_numbers and subject.health:
             seen.health = subject.health
         if knows_numbers and subject.pools:
@@ -212,7 +212,7 @@ class Builder(OfferBuilder):
             seen.gear = subject.gear
         if visibility.gm:
             seen.owners, seen.alias, seen.notes = identity.owners, identity.alias, identity.notes
-            seen.wave, seen.character = one.wave, identity.character
+            seen.wave, seen.character, seen.summoner = one.wave, identity.character, one.summoner
         return seen
 
     def _effect(self, effect: EffectView) -> EffectView | None:

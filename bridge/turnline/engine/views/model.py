@@ -28,13 +28,15 @@ class HealthView(Struct):
     temp: int
 
 
-class PoolView(Struct):
+class PoolView(Struct, omit_defaults=True):
     """A named counter, with `value` left of `max`. `spend_counter` takes its `name`."""
 
     name: str
     label: str
     value: int
     max: int
+    grows: bool = False
+    """Whether they can come to have more than `max`."""
 
 
 class CombatantView(Struct, omit_defaults=True):
@@ -51,6 +53,8 @@ class CombatantView(Struct, omit_defaults=True):
     group: str = ""
     """What like monsters have in common: their name without its number."""
     falling: bool = False
+    standing: str = ""
+    """How someone who is down stands, such as "dying, 2 failures", "stable" or "dead"."""
     away: bool = False
     effects: tuple[EffectView, ...] = ()
     health: HealthView | None = None
@@ -71,6 +75,7 @@ class CombatantView(Struct, omit_defaults=True):
     notes: str = ""
     wave: str = ""
     character: str = ""
+    summoner: str = ""
 
 
 class PromptView(Struct, omit_defaults=True):

@@ -46,6 +46,8 @@ def _sums_up_too_few(line: Line, visibility: Visibility) -> bool:
 def _with_gist(view: LineView, line: Line, visibility: Visibility) -> LineView:
     if gist := line.gist:
         view.title, view.amount = view.text.removesuffix("."), gist.amount
+        if gist.real is not None and visibility.knows_numbers(gist.involved[0]):
+            view.amount = gist.real
         view.detail = " ".join(filter(None, map(visibility.render, gist.detail)))
         view.involved = tuple(filter(visibility.sees, gist.involved))
         if line.kind == "outcome":

@@ -7,7 +7,7 @@ from msgspec import Struct
 from ..actions import counters, timing
 from ..conditions import condition_of, icon_of
 from ..model import Combatant
-from ..scene import TEMP, Scene
+from ..scene import TEMP, Scene, dying
 from ..snapshot import Snapshot
 from .model import EffectView, HealthView, PoolView
 
@@ -21,6 +21,7 @@ class Subject(Struct):
     health: HealthView | None
     shows_wounds: bool
     gear: tuple[str, ...]
+    standing: str
 
 
 def subjects_of(snapshot: Snapshot) -> list[Subject]:
@@ -39,6 +40,7 @@ def subjects_of(snapshot: Snapshot) -> list[Subject]:
             health_of(scene, id),
             wounds,
             _gear(scene, id),
+            dying.standing(scene, id),
         )
         for id, one in snapshot.state.combatants.items()
     ]

@@ -1,5 +1,7 @@
 """What a combatant can do to the order: take a turn, end it, wait, step in and interrupt."""
 
+from collections.abc import Container
+
 from ...engine.actions import counters
 from ...engine.errors import Refusal, invalid
 from ...engine.model import Move
@@ -34,10 +36,19 @@ def end_turn(scene: GameScene, move: Move) -> None:
 
 
 def block_reaction(scene: GameScene, id: str) -> None:
-    """Empties the counter that stands for a reaction, if the game has one."""
+    bar(scene, id, [hooks(scene).spec.reaction])
+
+
+def bar(scene: GameScene, id: str, names: Container[str]) -> None:
+    """Empties these counters, if they have them."""
     for pool in counters.pools(scene, id):
-        if pool.name == hooks(scene).spec.reaction:
+        if pool.name in names:
             scene[id].spent[pool.name] = pool.max
+
+
+def yield_opening(scene: GameScene, _: Move) -> None:
+    scene.game.first = scene.game.due = "pc"
+    scene.say("The GM has the PCs go first.")
 
 
 def hold(scene: GameScene, move: Move) -> None:
@@ -56,22 +67,19 @@ def hold(scene: GameScene, move: Move) -> None:
 
 def _set_aside(scene: GameScene, turn: Turn, move: Move) -> None:
     game, id = scene.game, turn.actor
-    until = _hold_until(scene, id, move) if "segment" in move.args else ""
+    until = _hold_until(scene, id, move) if move.args.keys() & {"segment", "score"} else ""
     scene.say(f"{who(id)} holds their turn{until}.")
     turn.state, game.reminders = "held", []
     scene.suspend_turn(id)
     if game.order.wait == "delay":
         block_reaction(scene, id)
-        # Moving in the order must not stretch an effect that was due to end with this turn.
-        for effect in list(scene.state.effects):
-            end = effect.until
-            if end and (end.on, end.of, end.count) == (TURN_END, id, 1) and not effect.repeat:
-                scene.expire(effect)
+        # Moving in the order must not put off what was due as this turn ends.
+        scene.bring_forward(id, TURN_END)
 
 
 def _hold_until(scene: GameScene, id: str, move: Move) -> str:
     """Gives a held turn a place of its own in a later segment, or lower down in this one."""
-    game, segment = scene.game, move["segment"]
+    game, segment = scene.game, move.get("segment", scene.game.part)
     own = game.places_of(id)
     score = move.get("score", own[0].value if own else 0)
     place = Place(scene.new_key(), id, [], score, "Held for here")
@@ -93,6 +101,8 @@ def step_in(scene: GameScene, move: Move) -> None:
     if up and move["after"]:
         scene.say(f"{who(id)} will step in after this turn.")
         held.state = "following"
+        game.turns.remove(held)
+        game.turns.append(held)
     else:
         scene.say(f"{who(id)} steps in.")
         turns.interrupt(scene)
@@ -123,6 +133,9 @@ def _move_for_good(scene: GameScene, id: str, *, after: bool) -> None:
     held = game.turn_of(id, "held")
     place = game.place(held.place) if held else None
     if place and here:
+        followers = [game.place(turn.place) for turn in game.turns if turn.state == "following" and after]
+        here = next(filter(None, reversed(followers)), here)
+        places.leave_effects_behind(scene, place)
         places.move_before(scene, place, here)
         if after:
             places.move_before(scene, here, place)
@@ -189,6 +202,7 @@ def why_not_interrupt(scene: GameScene, id: str, kind: Interrupt) -> str:
     if id in game.forfeits:
         return f"{who(id)} has lost their next turn already."
     acted = any(turn.actor == id and turn.part == game.part for turn in game.turns if turn.state != "granted")
+    acted = acted or (id in game.went and not game.order.in_parts)
     spent = acted and all(map(game.has_gone, game.places_of(id)))
     return f"{who(id)} has had a turn just now, so it is too soon." if spent else ""
 

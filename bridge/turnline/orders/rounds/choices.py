@@ -156,7 +156,7 @@ _RARE = (
         score="Lose a pass’s worth of score in the first round",
         second="Go second, if their whole side is surprised",
     ),
-    Field.flag("dying", "PCs at 0 health keep their turns", help="They stay until you take them out."),
+    Field.flag("dying", "PCs at 0 health keep their turns", help="Without it, they are out."),
     Field.flag("fall_moves", "Whoever falls moves in front of whoever felled them"),
 )
 

@@ -4,6 +4,7 @@ A card is picked at random only as it is dealt. So undo puts cards back, and nob
 """
 
 from ...engine.dice import Dice
+from ...engine.errors import invalid
 from ...engine.fields import Field
 from ...engine.model import Answer, Move, Prompt
 from ...engine.scene import EVERYONE
@@ -37,9 +38,19 @@ def ask_for_real_cards(scene: GameScene, wanted: dict[str, int]) -> bool:
 def answer(scene: GameScene, prompt: Prompt, move: Move) -> None:
     game, id = scene.game, prompt.actor or ""
     game.typed[id] = deck.parse(game.order.deck, move["card"], "card") if move["choice"] == "typed" else []
+    held = {one.value: one.actor for one in game.places if one.is_regular}
+    held |= {card: other for other, cards in game.typed.items() for card in cards if other != id}
+    for card in game.typed[id] if len(set(game.drawn)) < deck.SIZES[game.order.deck] else ():
+        # A refusal must not tell a player what someone has whose card they cannot see.
+        if (holder := held.get(card)) and holder in scene and _is_open(scene, holder):
+            raise invalid(f"{who(holder)} has {deck.name(game.order.deck, card)} already.", "card")
     game.drawn += game.typed[id]
     scene.binding = True
     scene.label = f"{who(id)}’s card"
+
+
+def _is_open(scene: GameScene, id: str) -> bool:
+    return scene.sender.role == "gm" or not (scene.is_hidden(id) or scene.result(id, "") != "")
 
 
 def deal(scene: GameScene, id: str, advantage: int) -> tuple[int, str]:

@@ -14,7 +14,7 @@ from ...engine.ruleset import Preset
 from ...engine.validation import Flag, OneOf, Text, load, read_values, several, whole
 from .. import manifest as shared
 from ..manifest import Section, StatSection, table, word
-from . import choices
+from . import choices, zero
 from .choices import Order
 
 SEGMENTS = 12
@@ -23,7 +23,20 @@ _EVEN_CHART = tuple(
     for turns in range(1, SEGMENTS + 1)
 )
 
-Gives = Literal["dice", "turns", "better", "worse", "redraw", "last", "event"]
+Gives = Literal[
+    "dice",
+    "turns",
+    "better",
+    "worse",
+    "redraw",
+    "last",
+    "event",
+    "lives",
+    "floor",
+    "survival",
+    "heroic",
+    "concentration",
+]
 
 
 @dataclass(frozen=True)
@@ -70,6 +83,11 @@ class Manifest:
     chart: tuple[list[int] | tuple[int, ...], ...] = _EVEN_CHART
     first_segment: int = 1
     words: Words = Words()
+    zero: dict[str, Any] = field(default_factory=dict)
+    surprise_bars: tuple[str, ...] = ()
+    between_turns: str = ""
+    counting_down: tuple[str, ...] = ()
+    save_difficulty: int = 10
     systems: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @cached_property
@@ -79,6 +97,11 @@ class Manifest:
     @cached_property
     def breaking_ties(self) -> list[Stat]:
         return sorted((stat for stat in self.stats if stat.tie), key=lambda stat: stat.tie)
+
+    @cached_property
+    def givers(self) -> dict[str, str]:
+        """The name of a stat for each thing that one gives."""
+        return {stat.gives: stat.field.name for stat in self.stats if stat.gives}
 
     def giving(self, what: Gives) -> list[Stat]:
         return [stat for stat in self.stats if stat.gives == what]
@@ -112,8 +135,13 @@ class _Words(Section):
 class _Manifest(shared.GameSchema):
     family = OneOf("rounds")
     order = fields.Dict(load_default=dict)
-    options = fields.List(OneOf("all", *(one.name for one in choices.CHOICES)))
+    options = fields.List(OneOf("all", *(one.name for one in (*choices.CHOICES, *zero.OPTIONS))))
+    zero = fields.Dict(load_default=dict)
     reaction = word()
+    surprise_bars = several(word(), 12)
+    between_turns = word()
+    counting_down = several(word(), 30)
+    save_difficulty = whole(0, 1000)
     chart = several(fields.List(whole(1, SEGMENTS)), most=30, least=1)
     first_segment = whole(1, SEGMENTS)
     words = fields.Nested(_Words)
@@ -126,6 +154,8 @@ def read(source: str) -> Manifest:
     with inside("order"):
         data["order"] = Order(**read_values(choices.fields_for(Order()).values(), data["order"]))
     choices.check(data["order"], "order")
+    with inside("zero"):
+        data["zero"] = read_values(zero.KEYS, data["zero"])
     data["stats"] = tuple(_stat(name, entry) for name, entry in data["stats"].items())
     manifest = Manifest(**shared.common_keys(data, [stat.field for stat in data["stats"]]))
     _check(manifest)
@@ -145,6 +175,9 @@ def _check(manifest: Manifest) -> None:
     order = manifest.order
     if manifest.reaction and all(counter.name != manifest.reaction for counter in manifest.counters):
         raise invalid(f"There is no [counters.{manifest.reaction}].", "reaction")
+    for name in (*manifest.surprise_bars, manifest.between_turns, manifest.givers.get("lives")):
+        if name and all(counter.name != name for counter in manifest.counters):
+            raise invalid(f"There is no [counters.{name}].", "counters")
     if order.score in ("stat", "roll_plus") and not manifest.adding:
         raise invalid("No stat is part of the score. Give one “adds = 1”.", "order", "score")
     if order.turns in ("places", "repeats", "chart") and not manifest.giving("turns"):

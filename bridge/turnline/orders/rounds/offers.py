@@ -7,7 +7,7 @@ from ...engine.fields import Field
 from ...engine.offers import Offer, Place, offer
 from ...engine.text import who
 from ..parts import NEXT_BUTTON
-from . import acting, queue, turns
+from . import acting, queue, summons, turns
 from .choices import NUMBERED
 from .hooks import hooks
 from .manifest import SEGMENTS
@@ -42,10 +42,14 @@ def offers(scene: GameScene) -> Iterator[Offer]:
         yield from _interrupts(scene)
 
 
+def _can_act(scene: GameScene, id: str) -> bool:
+    return not scene[id].falling or scene.rules.at_zero(scene, id).down == "acts"
+
+
 def _on_a_turn(scene: GameScene, turn: Turn) -> Iterator[Offer]:
     game, id = scene.game, turn.actor
     order = game.order
-    if not turn.reacts and order.wait != "none":
+    if not turn.reacts and order.wait != "none" and _can_act(scene, id) and not summons.follows(scene, id):
         yield from _waiting(scene, turn)
     following: tuple[Field, ...] = ()
     if order.picks and not turns.lined_up(scene):
@@ -100,8 +104,16 @@ def _passing_on(
 def _between_turns(scene: GameScene) -> Iterator[Offer]:
     found = list(queue.choices(scene, scene.game))
     leaders = _group_leaders(scene, found)
+    game = scene.game
+    gm_chooses = (
+        game.order.has_opener and game.first is None and 0 < game.opening_roll < turns.PLAYERS_CHOOSE_FROM
+    )
+    if gm_chooses:
+        yield offer("yield_opening", "The PCs go first")
     for id in found:
-        if id in leaders:
+        if gm_chooses and scene[id].side == "pc":
+            yield offer("take_turn", "Take the turn", actor=id, place="card", why="The GM chooses who opens.")
+        elif id in leaders:
             yield offer("take_turn", "Take the turn", actor=id, **NEXT_BUTTON)
         else:
             yield offer("take_turn", "Take the turn", actor=id, place="card")
@@ -139,7 +151,7 @@ def _interrupts(scene: GameScene) -> Iterator[Offer]:
     game, listed = scene.game, hooks(scene).spec.interrupts
     if not listed:
         return
-    for id in scene.present:
+    for id in (id for id in scene.present if _can_act(scene, id)):
         place = "main" if scene[id].side == "pc" and id not in scene.state.acting else "card"
         for kind, one in listed.items():
             if not one.cost or game.order.score in NUMBERED:

@@ -10,7 +10,7 @@ from ...engine.model import Move
 from ...engine.offers import TURN_GROUP, Offer, offer
 from ...engine.text import who
 from ..overrides import Overrides
-from . import dealing, deck, places, queue, scoring, turns
+from . import dealing, deck, opening, places, queue, scoring, turns
 from .choices import NUMBERED
 from .state import GameScene, Place, Rounds, Turn
 
@@ -47,10 +47,13 @@ class RoundOverrides(Overrides[Rounds]):
         place = _place_of(scene, key)
         other = _place_of(scene, before) if before else None
         passed = other is not None and game.has_gone(other) and not (game.up and game.up.place == other.key)
-        places.move_before(scene, place, other)
-        place.why = "Moved by the GM"
-        if passed and not scene.in_turn(place.actor):
-            places.mark_gone(scene, [place])
+        with opening.correcting(scene, [place], own_turn_too=False) as is_open:
+            if not is_open or game.round > 1:
+                places.leave_effects_behind(scene, place)
+            places.move_before(scene, place, other)
+            place.why = "Moved by the GM"
+            if passed and not (is_open or scene.in_turn(place.actor)):
+                places.mark_gone(scene, [place])
         return f"The GM moves {who(place.actor)} in the order."
 
     def offers(self, scene: GameScene) -> Iterator[Offer]:
@@ -82,22 +85,28 @@ def _correct(scene: GameScene, key: str, value: int, shown: str) -> None:
     if place.event:
         raise Refusal("That card has no score of its own. Drag it to move it.")
     id = place.actor
-    others = [one for one in scene.game.places_of(id) if one is not place]
-    scoring.set_score(scene, [place, *others], value, "Typed in by the GM")
     scene.say(scene.result(id, f"The GM gives {who(id)} {shown}."), "override")
     scene.label = f"the change of {who(id)}’s place"
-    turns.recheck_first_turn(scene)
+    scoring.set_score(scene, place, value, "Typed in by the GM")
 
 
 def set_score(scene: GameScene, move: Move) -> None:
-    _correct(scene, move["card"], move["score"], f"a score of {move['score']}")
+    """The number is the one that the card should show, whatever passes and interrupts have taken off."""
+    game, place = scene.game, _place_of(scene, move["card"])
+    taken_off = place.value - queue.score_in(game, place, game.part)
+    _correct(scene, move["card"], move["score"] + taken_off, f"a score of {move['score']}")
 
 
 def set_card(scene: GameScene, move: Move) -> None:
     game = scene.game
     card = deck.parse(game.order.deck, move["face"], "face")[0]
     old = _place_of(scene, move["card"]).value
+    holder = next((one for one in game.places if one.is_regular and one.value == card != old), None)
     _correct(scene, move["card"], card, deck.name(game.order.deck, card))
+    if holder:
+        # A deck has each card once, so whoever held it takes the other's.
+        scene.say(scene.result(holder.actor, f"{who(holder.actor)} gets {deck.name(game.order.deck, old)}."))
+        scoring.set_score(scene, holder, old, "Swapped by the GM")
     if old in game.drawn and all(place.value != old for place in game.places):
         game.drawn.remove(old)
     game.drawn.append(card)

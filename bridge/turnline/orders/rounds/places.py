@@ -43,14 +43,45 @@ def insert(scene: GameScene, new: Iterable[Place], *, late: bool = False) -> Non
         while at and game.places[at - 1].rank < place.rank:
             at -= 1
         game.places.insert(at, place)
-        if late and game.count is not None and place.rank > game.count:
-            game.gone[place.key] = game.part
+        if late and game.count is not None:
+            place.joined = game.count
+            if place.rank > game.count:
+                game.gone[place.key] = game.part
 
 
 def resort(scene: GameScene, place: Place) -> None:
     """Moves a place to where its rank now puts it. If it has not gone, it is still owed its turn."""
     scene.game.places.remove(place)
     insert(scene, [place])
+
+
+def correct(scene: GameScene, place: Place) -> None:
+    """Puts a place where its rank would have put it at first. A latecomer waits if it would have then."""
+    game = scene.game
+    resort(scene, place)
+    at = game.places.index(place)
+    while at and _yields_to(game.places[at - 1], place):
+        game.places[at - 1 : at + 1] = place, game.places[at - 1]
+        at -= 1
+    if place.joined is not None and all(turn.place != place.key for turn in game.turns):
+        game.gone.pop(place.key, None)
+        if place.rank > place.joined:
+            game.gone[place.key] = game.part
+
+
+def _yields_to(other: Place, place: Place) -> bool:
+    return other.rank == place.rank and other.born > place.born and not other.moved
+
+
+def leave_effects_behind(scene: GameScene, place: Place) -> None:
+    """Before a place moves or goes: the effects that count from it count from the one that follows it now."""
+    game = scene.game
+    heir = next(iter(game.places[game.places.index(place) + 1 :]), None)
+    comes_this_round = heir is None or not game.has_gone(heir)
+    for until in scene.ends():
+        if (until.on, until.of) == (ROUND, place.key):
+            until.of = heir.key if heir else None
+            until.count += game.has_gone(place) and comes_this_round
 
 
 def move_before(scene: GameScene, place: Place, other: Place | None) -> None:
@@ -68,6 +99,8 @@ def mark_gone(scene: GameScene, used: Iterable[Place]) -> None:
     for place in used:
         if not game.has_gone(place):
             game.gone[place.key] = game.part
+            if game.opening and game.opening.after is None:
+                game.opening.passed.append(place.key)
             scene.signal(ROUND, place.key)
 
 

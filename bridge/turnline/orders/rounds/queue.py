@@ -36,7 +36,9 @@ def next_round(game: Rounds) -> Rounds:
     elif order.opens_again or order.next != "alternate":
         due = first
     held = [turn for turn in game.turns if turn.state == "held"]
-    cleared = replace(game, part=1, turns=held, gone={}, count=None, went=[], mates=[])
+    cleared = replace(
+        game, part=1, turns=held, gone={}, count=None, went=[], mates=[], barred={}, opening=None
+    )
     return replace(cleared, round=game.round + 1, first=first, due=due)
 
 
@@ -77,7 +79,8 @@ def _acts(scene: GameScene, game: Rounds, place: Place, part: int) -> bool:
         return part == (SEGMENTS if turns == "chart" else 1)
     if turns == "chart":
         chart, speed = hooks(scene).spec.chart, hooks(scene).turns_of(scene, place.actor)
-        return speed > 0 and part in chart[min(speed, len(chart)) - 1]
+        is_free = speed > 0 and part >= game.barred.get(place.actor, 0)
+        return is_free and part in chart[min(speed, len(chart)) - 1]
     if turns == "repeats":
         return part <= hooks(scene).turns_of(scene, place.actor)
     return turns not in ("passes", "countdown") or score_in(game, place, part) > 0
@@ -107,6 +110,11 @@ def _slots(scene: GameScene, game: Rounds) -> Iterator[Spot]:
         elif fillers[sharers] > 0:
             fillers[sharers] -= 1
             yield 1, place
+    # Someone who took their slot may have left, or changed sides, with a slot of their own unused.
+    for place in game.places:
+        if not place.event and fillers[sharers := _slot_sharers(scene, place.actor)] > 0:
+            fillers[sharers] -= 1
+            yield 1, place
 
 
 def group_key(scene: GameScene, id: str) -> tuple[object, ...]:
@@ -123,6 +131,8 @@ def choices(scene: GameScene, game: Rounds) -> dict[str, Place]:
     places = [place for _, place in waiting(scene, game) if not place.event]
     if not places:
         return {}
+    if order.apart and order.place != "slot":
+        places = [place for place in places if place.actor != game.last] or places
     head = places[0]
     side = scene[head.actor].side
     if order.place == "slot":
@@ -140,8 +150,8 @@ def choices(scene: GameScene, game: Rounds) -> dict[str, Place]:
         found = {}
         for place in places:
             found.setdefault(place.actor, place)
-    if order.apart and game.went and len(found) > 1:
-        found.pop(game.went[-1], None)
+    if order.apart and len(found) > 1:
+        found.pop(game.last, None)
     return found
 
 

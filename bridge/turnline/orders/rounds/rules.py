@@ -3,18 +3,20 @@
 from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any
 
+from ...engine import limits
 from ...engine.action import Action, because
-from ...engine.fields import Field
+from ...engine.fields import Field, Scalar
 from ...engine.model import Move, Prompt, Until
 from ...engine.offers import Offer, offer
 from ...engine.ruleset import Ruleset
 from ...engine.scene import ROUND
 from ...engine.text import who
 from ...engine.track import Lane, Track
+from ...engine.zero import Concentration, Zero
 from ..manifest import check_presets
 from ..parts import NEXT_BUTTON, gm_actions
-from . import acting, choices, dealing, offers, places, scoring, track, turns
-from .choices import NUMBERED, Order
+from . import acting, choices, dealing, offers, places, scoring, summons, track, turns, zero
+from .choices import NUMBERED, ROLLED, Order
 from .hooks import Hooks
 from .manifest import read
 from .overrides import RoundOverrides, set_card, set_score
@@ -24,6 +26,10 @@ _FIRST = Field.choice(
     "first", "The side that opens", (("pc", "The PCs"), ("npc", "The NPCs")), optional=True, folded=True
 )
 _SURPRISED = Field("targets", "targets", "Who is surprised", min=1)
+_CALLED = Field.flag("called", "The players call their totals", folded=True)
+_HARDEST_SAVE = Field.number(
+    "hardest_save", "The hardest concentration save", 10, default=limits.NUMBER, folded=True
+)
 _NOT_UP = because("It is not {actor}’s turn.")
 
 
@@ -42,9 +48,20 @@ class RoundRules(Hooks, Ruleset[Rounds]):
         self.named_counters, self.sheet_paths, self.presets = spec.counters, spec.systems, spec.presets
         self.fleeting_stats = tuple(stat.field.name for stat in spec.stats if stat.fleeting)
         self.takes_initiative = spec.order.score in NUMBERED
-        fields = choices.fields_for(spec.order)
+        fields = choices.fields_for(spec.order) | zero.fields_for(spec.zero)
         names = fields if "all" in spec.options else spec.options
-        self.options = tuple(fields[name] for name in names)
+        self.options = (
+            *(fields[name] for name in names),
+            *[_HARDEST_SAVE] * ("concentration" in spec.givers),
+        )
+        if (spec.order.score in ROLLED or "score" in names) and all(
+            one.name != scoring.TOTAL for one in self.stats
+        ):
+            self.stats += (scoring.total_field(spec),)
+            self.fleeting_stats += (scoring.TOTAL,)
+        self.goes_below_zero = "floor" in names or spec.zero["floor"] != "zero" or spec.zero["down_at"] < 0
+        self.counts_criticals = spec.zero["on_damage"] == "fails" and spec.zero["best"] != "double"
+        self.counting_down, self.save_difficulty = tuple(spec.counting_down), spec.save_difficulty
         self.overrides = RoundOverrides()
         self.actions = {
             "take_turn": Action(acting.take_turn, closed=because("{actor} cannot take the turn now.")),
@@ -54,6 +71,7 @@ class RoundRules(Hooks, Ruleset[Rounds]):
             "interrupt": Action(acting.interrupt, closed=because("{actor} has no such interrupt.")),
             "hand_over": Action(acting.end_turn, "gm", "latest", because("They cannot go next.")),
             "rest_go_slow": Action(acting.rest_go_slow, "gm", "latest"),
+            "yield_opening": Action(acting.yield_opening, "gm", "latest"),
             "next_round": Action(self._next_round, "gm", "latest", because("The round is not over.")),
             **gm_actions(set_score, set_card),
             **self.overrides.actions,
@@ -69,16 +87,40 @@ class RoundRules(Hooks, Ruleset[Rounds]):
         choices.check(choices.with_options(self.spec.order, options))
 
     def needs(self, scene: GameScene, id: str) -> Iterable[str]:
-        token, game = scene.cast[id].token, scene.state.game
+        if scene[id].summoner:
+            return ()
+        token, game, order = scene.cast[id].token, scene.state.game, self.order(scene)
         is_given = (token and token.initiative is not None) or (game and id in game.from_tabletop)
-        return scoring.needs(scene, self.order(scene), is_given=bool(is_given))
+        is_rolled = game and order.score in ROLLED and game.places_of(id)
+        return scoring.needs(scene, order, id, is_given=bool(is_given or is_rolled))
+
+    def fleeting(self, scene: GameScene) -> tuple[str, ...]:
+        """Where a house order adds a roll to the typed number, that number is a bonus, and lasts."""
+        if self.order(scene).score != "roll_plus" or self.spec.order.score != "stat":
+            return self.fleeting_stats
+        bonuses = {stat.field.name for stat in self.spec.adding}
+        return tuple(name for name in self.fleeting_stats if name not in bonuses)
+
+    def at_zero(self, scene: GameScene, id: str) -> Zero:
+        options = scene.state.options
+        chosen = self.spec.zero | {one.name: options[one.name] for one in zero.OPTIONS if one.name in options}
+        return zero.rule_for(scene, id, chosen, self.spec.givers, options.get("dying", self.spec.order.dying))
+
+    def concentration(self, scene: GameScene, id: str) -> Concentration | None:
+        stat = self.spec.givers.get("concentration")
+        return Concentration(stat, scene.option(_HARDEST_SAVE.name)) if stat else None
 
     def openings(self, scene: GameScene) -> Iterator[Offer]:
         order = self.order(scene)
         fields = [_FIRST] if order.has_opener else []
         yield offer("start", "Start", *fields, **NEXT_BUTTON)
+        if order.score in ROLLED:
+            help = "The players roll their own dice, and they or you type in the totals."
+            yield offer("start_called", "Start with called totals", help=help)
         if order.surprise != "none":
-            yield offer("start_surprised", "Start with surprise", _SURPRISED)
+            yield offer(
+                "start_surprised", "Start with surprise", _SURPRISED, *[_CALLED] * (order.score in ROLLED)
+            )
 
     def start(self, scene: GameScene, move: Move) -> Rounds:
         order = self.order(scene)
@@ -94,6 +136,8 @@ class RoundRules(Hooks, Ruleset[Rounds]):
             if order.surprise == "turn":
                 game.forfeits[id] = "surprised"
                 acting.block_reaction(scene, id)
+            if order.surprise in ("turn", "second"):
+                acting.bar(scene, id, self.spec.surprise_bars)
         return game
 
     def advance(self, scene: GameScene) -> bool:
@@ -113,17 +157,30 @@ class RoundRules(Hooks, Ruleset[Rounds]):
             scene.game.arriving.append(id)
 
     def drop(self, scene: GameScene, id: str) -> None:
+        self.fell(scene, id)
+        scene.take_out(id)
+
+    def fell(self, scene: GameScene, id: str) -> None:
         game, here = scene.game, acting.current_place(scene)
+        if self.at_zero(scene, id).down != "acts":
+            game.readied = [one for one in game.readied if one != id]
         if game.order.fall_moves and here and here.actor != id and not game.order.picks:
             for place in game.places_of(id):
+                places.leave_effects_behind(scene, place)
                 places.move_before(scene, place, here)
                 places.mark_gone(scene, [place])
                 place.moved, place.why = True, "Fell here"
-        if game.order.dying and scene[id].side == "pc" and scene[id].counters.get("health") == 0:
-            scene[id].falling = True
-            scene.say(f"{who(id)} is down.", "fall")
-        else:
-            scene.take_out(id)
+
+    def stats_changed(self, scene: GameScene, id: str, before: Mapping[str, Scalar]) -> None:
+        if scene.game.order.turns == "chart":
+            turns.change_speed(scene, id, before)
+
+    def next_turn_time(self, scene: GameScene, id: str) -> Until | None:
+        game = scene.game
+        own = game.places_of(id)
+        if own and game.order.kept and not (game.order.picks or game.order.in_parts):
+            return Until(ROUND, own[0].key)
+        return Until(ROUND, count=1 if id not in game.went else 2)
 
     def leave(self, scene: GameScene, id: str) -> None:
         game = scene.game
@@ -136,10 +193,16 @@ class RoundRules(Hooks, Ruleset[Rounds]):
         for ids in (game.arriving, game.readied, game.mates):
             ids[:] = [one for one in ids if one != id]
         game.forfeits.pop(id, None)
+        summons.set_free(scene, id)
 
     def forget(self, scene: GameScene, id: str) -> None:
         game = scene.game
-        places.remove(scene, [place for place in game.places if place.actor == id])
+        own = [place for place in game.places if place.actor == id]
+        for place in own:
+            places.leave_effects_behind(scene, place)
+        places.remove(scene, own)
+        game.summons = [one for one in game.summons if one != id]
+        game.last = "" if game.last == id else game.last
         game.turns = [turn for turn in game.turns if turn.actor != id]
         game.from_tabletop.pop(id, None)
 
@@ -159,6 +222,8 @@ class RoundRules(Hooks, Ruleset[Rounds]):
     def after(self, scene: GameScene, periods: int) -> Until:
         """In an order that is kept, whole rounds are counted from the place that is up."""
         game = scene.state.game
+        if game is not None and game.order.turns == "chart":
+            return Until(ROUND, turns.segment_signal(game.part), periods)
         counted = game is not None and game.order.kept and not (game.order.picks or game.order.in_parts)
         here = acting.current_place(scene) if counted else None
         return Until(ROUND, here.key if here else None, periods)

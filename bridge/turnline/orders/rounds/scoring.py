@@ -2,22 +2,27 @@
 
 import math
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from ...engine import limits
 from ...engine.dice import Dice
+from ...engine.fields import Field
 from ...engine.text import listing, numbers, who
-from . import dealing, places
+from . import dealing, opening, places
 from .choices import NUMBERED, ROLLED, Order
 from .hooks import MOST_TURNS, hooks
+from .manifest import Manifest
 from .queue import FAST, SLOW, group_key
 from .state import GameScene, Place
 
 Group = list[str]
 """Those who share a score. The first rolls or draws for them all."""
 
+TOTAL = "total"
+"""The stat for a total that someone has called out. It is cleared as it is used."""
 _MOST_ROLL_OFFS = 10
 _FROM_TABLETOP = "Rolled on the tabletop"
 
@@ -28,18 +33,41 @@ class Score(NamedTuple):
     from_tabletop: bool = False
 
 
-def needs(scene: GameScene, order: Order, *, is_given: bool) -> list[str]:
+def total_field(spec: Manifest) -> Field:
+    help = "The number that they call out, bonus and all. It takes the place of the roll."
+    bonuses = tuple(stat.field.name for stat in spec.adding)
+    return Field.number(TOTAL, "Called total", -1000, 1000, optional=True, help=help, spares=bonuses)
+
+
+def needs(scene: GameScene, order: Order, id: str, *, is_given: bool) -> list[str]:
     """The stats that the order cannot do without. A score that is given makes those behind it needless."""
-    scored = order.score in ("stat", "roll_plus") and not is_given
+    is_called = order.score == "roll_plus" and (scene.cup.has(id) or scene.rolls_real_dice(id))
+    scored = order.score in ("stat", "roll_plus") and not (is_given or is_called)
     stats = hooks(scene).spec.stats
     return [one.field.name for one in stats if one.field.required and (scored or one.gives == "turns")]
+
+
+def forget_typed_numbers(scene: GameScene) -> None:
+    """Where a typed number is taken afresh each round, everyone is asked for a new one."""
+    for stat in hooks(scene).spec.adding:
+        for id in scene.present if stat.fleeting and stat.field.required else ():
+            scene[id].stats.pop(stat.field.name, None)
+
+
+def _called(scene: GameScene, id: str) -> int | None:
+    total = scene[id].stats.get(TOTAL)
+    is_called = (
+        total is not None and TOTAL in scene.rules.fleeting_stats and scene.game.order.score in NUMBERED
+    )
+    return int(total or 0) if is_called else None
 
 
 def place_arrivals(scene: GameScene) -> bool:
     """Says whether it is done, which it is not while real cards are awaited."""
     game, order = scene.game, scene.game.order
+    _share_called_totals(scene)
     given = _unused_initiatives(scene, game.arriving)
-    scene.need({id: needs(scene, order, is_given=id in given) for id in game.arriving})
+    scene.need({id: needs(scene, order, id, is_given=id in given) for id in game.arriving})
     groups = _groups(scene, _join_their_sides(scene, game.arriving))
     counts = {group[0]: _places_wanted(scene, group[0]) for group in groups}
     if order.score == "card" and dealing.ask_for_real_cards(scene, counts):
@@ -49,12 +77,33 @@ def place_arrivals(scene: GameScene) -> bool:
         [place for id in group for place in _new_places(scene, id, score)]
         for (group, _), score in zip(draws, _scores(scene, draws), strict=True)
     ]
+    born = max((place.born for place in game.places), default=0)
+    for number, place in enumerate((place for shared in made for place in shared), born + 1):
+        place.born = number
+    for id in game.arriving:
+        _use_called_total(scene, id)
     if order.ties == "roll" and order.score in NUMBERED:
         roll_off(scene, made)
     new = sorted((place for shared in made for place in shared), key=lambda one: one.rank, reverse=True)
     places.insert(scene, new, late=True)
     game.arriving, game.typed = [], {}
     return True
+
+
+def _use_called_total(scene: GameScene, id: str) -> None:
+    if _called(scene, id) is not None:
+        del scene[id].stats[TOTAL]
+
+
+def _share_called_totals(scene: GameScene) -> None:
+    """A total that is called for one of a group of like monsters is the group's."""
+    arriving = scene.game.arriving
+    called = {
+        group_key(scene, id): total for id in reversed(arriving) if (total := _called(scene, id)) is not None
+    }
+    for id in arriving if called else ():
+        if (total := called.get(group_key(scene, id))) is not None:
+            scene[id].stats.setdefault(TOTAL, total)
 
 
 def _join_their_sides(scene: GameScene, ids: list[str]) -> list[str]:
@@ -79,6 +128,8 @@ def _groups(scene: GameScene, ids: list[str]) -> list[Group]:
         key: object = id
         if order.place == "side" and order.score in (*NUMBERED, "card"):
             key = scene[id].side
+        elif (total := _called(scene, id)) is not None:
+            key = (group_key(scene, id), total)
         elif order.score in (*ROLLED, "card") and _unused_initiative(scene, id) is None:
             dice, redraw = rules.amount(scene, id, "dice"), rules.amount(scene, id, "redraw")
             odds = (rules.bonus(scene, id), _advantage(scene, id), _places_wanted(scene, id), dice, redraw)
@@ -113,7 +164,9 @@ def _advantage(scene: GameScene, id: str) -> int:
 
 
 def _unused_initiative(scene: GameScene, id: str) -> float | None:
-    """The initiative that a tabletop has for someone, unless it has been used already."""
+    """The total that someone has called or that a tabletop has for them, unless it has been used already."""
+    if (total := _called(scene, id)) is not None:
+        return total
     token, game = scene.cast[id].token, scene.game
     if token is None or game.order.score not in NUMBERED or token.initiative == game.from_tabletop.get(id):
         return None
@@ -134,9 +187,15 @@ def _scores(scene: GameScene, draws: list[tuple[Group, int]]) -> list[Score]:
     if order.score == "card":
         return [Score(*dealing.deal(scene, id, _advantage(scene, id))) for id in leaders]
     given = _unused_initiatives(scene, (id for group, _ in draws for id in group))
-    game.from_tabletop |= given
+    game.from_tabletop |= {id: value for id, value in given.items() if _called(scene, id) is None}
     own = iter(_numbers(scene, [group for group, _ in draws if group[0] not in given]))
-    return [Score(given[id], _FROM_TABLETOP, True) if id in given else next(own) for id in leaders]
+    return [_given(scene, id, given[id]) if id in given else next(own) for id in leaders]
+
+
+def _given(scene: GameScene, id: str, value: float) -> Score:
+    return (
+        Score(value, _FROM_TABLETOP, True) if _called(scene, id) is None else Score(value, f"Called {value}")
+    )
 
 
 def _numbers(scene: GameScene, groups: list[Group]) -> list[Score]:
@@ -148,7 +207,7 @@ def _numbers(scene: GameScene, groups: list[Group]) -> list[Score]:
     wanted = []
     for group, bonus in zip(groups, bonuses, strict=True):
         dice = rules.dice_of(scene, group[0])
-        wanted.append((group[0], Dice(dice.count, dice.sides, dice.plus + bonus), what))
+        wanted.append((group[0], Dice(dice.count, dice.sides, dice.plus + bonus, called=True), what))
     totals = scene.roll_all(wanted)
     rolls = [roll for _, roll in scene.cup.drawn[len(scene.cup.drawn) - len(totals) :]]
     # A total from real dice has its advantage in it already.
@@ -180,6 +239,7 @@ def _new_places(scene: GameScene, id: str, score: Score) -> list[Place]:
     values = range(value, 0, -order.step)[:MOST_TURNS] if order.turns == "countdown" else [value]
     made = [Place(scene.new_key(), id, [], one, why, given=score.from_tabletop) for one in values]
     for place in made:
+        place.dice = hooks(scene).amount(scene, id, "dice")
         places.rank(scene, place, fraction)
     return made
 
@@ -227,33 +287,91 @@ def roll_off_again(scene: GameScene, acting: list[Place]) -> None:
     places.insert(scene, tied)
 
 
-def set_score(scene: GameScene, changed: list[Place], score: float, why: str) -> None:
-    """Gives the first of someone's places a score. Those of a countdown, or of their side, follow it."""
+def set_score(scene: GameScene, first: Place, score: float, why: str) -> None:
+    """Gives a place the score that it should have had, with all who share it and the rest of a countdown."""
     game, order = scene.game, scene.game.order
-    first = changed[0]
     value, fraction = _split(score)
-    if order.place == "side":
-        side = scene[first.actor].side
-        changed = [one for one in game.places if scene[one.actor].side == side and one.is_regular]
-    elif order.turns != "countdown":
-        changed = [first]
-    shift = value - first.value
-    for place in changed:
-        place.value = place.value + shift if order.turns == "countdown" else value
-        place.why, place.given, place.moved = why, True, False
-        places.rank(scene, place, fraction)
-        places.resort(scene, place)
+    changed = _sharing(scene, first) if why != _FROM_TABLETOP or order.place == "side" else [first]
+    with opening.correcting(scene, changed):
+        for place in changed:
+            rest = (
+                [one for one in game.places_of(place.actor) if one is not place]
+                if order.turns == "countdown"
+                else []
+            )
+            place.value, place.why, place.moved = value, why, False
+            place.given = why == _FROM_TABLETOP or order.score == "stat"
+            places.rank(scene, place, fraction)
+            places.correct(scene, place)
+            if order.turns == "countdown":
+                _count_down_from(scene, place, rest)
+        if order.ties == "roll" and order.score in NUMBERED:
+            _roll_off_with(scene, changed)
 
 
-def follow_tabletop(scene: GameScene) -> bool:
-    """Takes in each initiative that a tabletop has rolled or changed. Says whether there was any."""
-    given = _unused_initiatives(scene, scene.present)
-    for id, value in given.items():
-        scene.game.from_tabletop[id] = value
+def _sharing(scene: GameScene, first: Place) -> list[Place]:
+    """The places that were given one score: a side's, or those of like monsters."""
+    game, side = scene.game, scene[first.actor].side
+    regular = [one for one in game.places if one.is_regular]
+    if game.order.place == "side":
+        return [one for one in regular if scene[one.actor].side == side]
+    if game.order.turns == "countdown":
+        first = max(game.places_of(first.actor), key=lambda one: one.value)
+    key = group_key(scene, first.actor)
+    alike = (
+        one for one in regular if one.actor != first.actor and one.value == first.value and not one.moved
+    )
+    shares = game.order.score in (*ROLLED, "card")
+    return sorted(
+        [first, *(one for one in alike if shares and group_key(scene, one.actor) == key)],
+        key=lambda one: one.born,
+    )
+
+
+def _count_down_from(scene: GameScene, first: Place, rest: list[Place]) -> None:
+    game = scene.game
+    values = range(first.value - game.order.step, 0, -game.order.step)[: MOST_TURNS - 1]
+    rest.sort(key=lambda one: -one.value)
+    places.remove(scene, [one for one in rest[len(values) :] if not (game.up and game.up.place == one.key)])
+    for value, place in zip_longest(values, rest[: len(values)]):
+        if place is None:
+            place = replace(first, key=scene.new_key())
+            game.places.append(place)
+        place.value, place.why = value, first.why
+        places.rank(scene, place, first.rank[places.FRACTION])
+        places.correct(scene, place)
+
+
+def _roll_off_with(scene: GameScene, changed: list[Place]) -> None:
+    """A corrected score that ties is rolled off, as it would have been at first."""
+    game, rank = scene.game, list(changed[0].rank)
+    by_side = game.order.place == "side"
+    tied: dict[object, list[Place]] = {}
+    for place in sorted(game.places, key=lambda one: one.born):
+        if place.is_regular and not place.moved and place.rank[1 : len(rank)] == rank[1:]:
+            tied.setdefault(scene[place.actor].side if by_side else group_key(scene, place.actor), []).append(
+                place
+            )
+    if len(tied) > 1:
+        everyone = [place for group in tied.values() for place in group]
+        for place in everyone:
+            place.rank = place.rank[: len(rank)]
+        roll_off(scene, tied.values())
+        game.places = [place for place in game.places if place not in everyone]
+        places.insert(scene, everyone)
+
+
+def follow_given(scene: GameScene) -> None:
+    """Takes in each total that has been called since, and each initiative that a tabletop has changed."""
+    for id, value in _unused_initiatives(scene, scene.present).items():
+        score = _given(scene, id, value)
+        if score.from_tabletop:
+            scene.game.from_tabletop[id] = value
+        _use_called_total(scene, id)
         if own := scene.game.places_of(id):
-            set_score(scene, own, value, _FROM_TABLETOP)
-            scene.say(scene.result(id, f"{who(id)} has initiative {own[0].value} from the tabletop."), "roll")
-    return bool(given)
+            set_score(scene, own[0], value, score.why)
+            source = " from the tabletop" if score.from_tabletop else ""
+            scene.say(scene.result(id, f"{who(id)} has initiative {own[0].value}{source}."), "roll")
 
 
 def follow_stats(scene: GameScene) -> None:
@@ -262,12 +380,28 @@ def follow_stats(scene: GameScene) -> None:
     if not order.live or order.place == "side":
         return
     for place in list(scene.game.places):
+        if place.dice and not place.given and order.score in ROLLED:
+            _follow_dice(scene, place)
         if not place.is_regular or (now := places.basis(scene, place.actor)) == place.basis:
             continue
         if order.score == "stat" and place.given and now[0] != place.basis[0]:
             place.value, place.why, place.given = now[0], "", False
         elif order.score in ("stat", "roll_plus") and not place.given:
             place.value += now[0] - place.basis[0]
+        places.rank(scene, place, place.rank[places.FRACTION])
+        places.resort(scene, place)
+
+
+def _follow_dice(scene: GameScene, place: Place) -> None:
+    """Dice that are gained or lost in mid-round are rolled at once, and added or taken off."""
+    gained = hooks(scene).amount(scene, place.actor, "dice") - place.dice
+    if gained:
+        dice = Dice(min(abs(gained), limits.DICE), Dice.parse(scene.game.order.dice).sides)
+        total = scene.roll(
+            place.actor, dice, f"for the initiative dice that they {'gain' if gained > 0 else 'lose'}"
+        )
+        place.value += total if gained > 0 else -total
+        place.dice += gained
         places.rank(scene, place, place.rank[places.FRACTION])
         places.resort(scene, place)
 

@@ -4,7 +4,7 @@ Only the standing `places` and the `turns` that have begun are stored. The turns
 from those (see `queue.py`), so a changed score or speed never leaves a stale one behind.
 """
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -35,6 +35,12 @@ class Place(Struct, omit_defaults=True):
     """The stat that gives it, if it is no turn but something like a lair's action."""
     only: tuple[int, int] | None = None
     """The one round and part that it is for, if a held turn is due to go on there."""
+    born: int = 0
+    """Of those that tie, the one that was made first goes first, however its score is corrected."""
+    joined: list[int] | None = None
+    """For a latecomer's place, until its first round is over: the rank that the round had reached."""
+    dice: int = 0
+    """How many dice its stats gave for its score."""
 
     @property
     def is_regular(self) -> bool:
@@ -50,6 +56,19 @@ class Turn(Struct, omit_defaults=True):
     part: int = 1
     reacts: bool = False
     """Whether it is a readied action, which starts and ends no effect."""
+
+
+class Opening(Struct, omit_defaults=True):
+    """What the start of the turn that is up did: see `opening.py`."""
+
+    ids: list[str]
+    before: dict[str, Any]
+    turns: int
+    is_first: bool
+    suspended: list[str]
+    passed: list[str] = []
+    """The places that were marked as gone on the way to it."""
+    after: dict[str, Any] | None = None
 
 
 class Rounds(Struct, omit_defaults=True):
@@ -85,6 +104,13 @@ class Rounds(Struct, omit_defaults=True):
     from_tabletop: dict[str, float] = {}
     """Each token's initiative as it was last taken."""
     reminders: list[str] = []
+    last: str = ""
+    """Whose turn ended last."""
+    summons: list[str] = []
+    """Those who follow their summoner, and have no place."""
+    barred: dict[str, int] = {}
+    """For each whose speed has changed, the first segment of this round in which they may act."""
+    opening: Opening | None = None
 
     @property
     def up(self) -> Turn | None:

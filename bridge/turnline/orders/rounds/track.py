@@ -1,11 +1,15 @@
 """Draws a round. An order that is kept runs on into the next round; any other shows who has gone."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...engine.actions import counters
+from ...engine.scene import dying
+from ...engine.scene.concentration import is_incapacitated
 from ...engine.text import numbers, secret, who
 from ...engine.track import Card, Lane, Track
 from ..parts import CardState
-from . import deck, queue, scoring, turns
+from . import deck, queue, scoring, summons, turns
 from .choices import NUMBERED
 from .hooks import hooks
 from .state import GameScene, Place, Rounds, Turn
@@ -27,6 +31,7 @@ class _Coming(NamedTuple):
     game: Rounds
     part: int
     place: Place
+    is_lost: bool = False
 
     @property
     def when(self) -> tuple[int, int]:
@@ -47,10 +52,33 @@ def draw(scene: GameScene) -> Track:
         [lane for lane in _Drawing(scene).lanes() if lane.cards],
         moment(scene, game, game.part),
         game.round,
-        notices=list(game.reminders),
+        notices=[*game.reminders, *_between_turns(scene), *_reminders_of_the_down(scene)],
         waiting=_waiting_for(scene),
         open_order=game.order.picks and not (game.mates or turns.lined_up(scene)),
     )
+
+
+def _between_turns(scene: GameScene) -> Iterator[str]:
+    """Reminds the GM of what can be spent as another's turn ends, such as legendary actions."""
+    game, name = scene.game, hooks(scene).spec.between_turns
+    up = game.up.actor if game.up else ""
+    for id in scene.present if name and scene.state.status == "running" else ():
+        pool = next((one for one in counters.pools(scene, id) if one.name == name and one.value), None)
+        if pool is None or id == up or is_incapacitated(scene, id):
+            continue
+        spending = f"{who(id)} may spend {pool.label} ({pool.value} left)"
+        if up and id in queue.coming(scene):
+            yield f"{spending} as {who(up)}’s turn ends."
+        elif game.last not in ("", id):
+            yield f"{who(game.last)}’s turn has ended, so {spending}."
+
+
+def _reminders_of_the_down(scene: GameScene) -> Iterator[str]:
+    for id, one in scene.state.combatants.items():
+        if one.falling and dying.is_dying(scene, id):
+            rule = scene.rules.at_zero(scene, id)
+            if rule.death_roll == "remind" and (rule.due == "round" or id in scene.state.acting):
+                yield f"{who(id)}: {rule.label}"
 
 
 def _waiting_for(scene: GameScene) -> str:
@@ -76,6 +104,7 @@ class _Drawing:
         self.words = hooks(scene).spec.words
         self.places = {place.key: place for place in self.game.places}
         self.keys: dict[str, int] = {}
+        self.shown_losing: set[str] = set()
         self.shows_next_round = self.order.kept and not self.order.picks
 
     def lanes(self) -> list[Lane]:
@@ -95,11 +124,25 @@ class _Drawing:
         if self.order.place == "slot":
             left = queue.turns_left(scene, game)
             lanes.append(Lane(None, "Yet to go", [self._card(id, None, "waiting") for id in left]))
+        self._add_summons(lanes)
         drawn = [*held, *(card for lane in lanes for card in lane.cards)]
-        to_play = {card.combatant for card in drawn}
+        to_play = {card.combatant for card in drawn if card.state != "done"}
         held += [self._card(id, None, "waiting") for id in scene.state.suspended if id not in to_play]
         now.cards[:0] = self._done({card.combatant for card in (*drawn, *held)})
         return [*lanes, Lane(None, self.words.waiting, held)]
+
+    def _add_summons(self, lanes: list[Lane]) -> None:
+        """Each summon's card stands behind its summoner's next."""
+        shown = {card.combatant for lane in lanes for card in lane.cards} if self.game.summons else set()
+        for lane in lanes if self.game.summons else ():
+            at = 0
+            while at < len(lane.cards):
+                card, at = lane.cards[at], at + 1
+                own = (
+                    summons.of(self.scene, card.combatant) if card.combatant and card.state != "done" else []
+                )
+                lane.cards[at:at] = [self._card(id, None, "waiting") for id in own if id not in shown]
+                shown.update(own)
 
     def _lane(self, game: Rounds, part: int) -> Lane:
         if not self.order.in_parts:
@@ -112,7 +155,7 @@ class _Drawing:
         rounds = [game, queue.next_round(game)] if self.shows_next_round else [game]
         ahead = [_Coming(one, part, place) for one in rounds for part, place in queue.waiting(scene, one)]
         if self.order.place != "slot":
-            ahead = self._without_lost_turns(ahead)
+            ahead = self._with_lost_turns(ahead)
             if self.order.picks:
                 # The rest of the group that is going comes first, and then those who may be picked.
                 due = queue.choices(scene, game)
@@ -122,13 +165,13 @@ class _Drawing:
             return ahead
         return self._whole_segments(ahead) if self.order.turns == "chart" else self._once_each(ahead)
 
-    def _without_lost_turns(self, ahead: list[_Coming]) -> list[_Coming]:
+    def _with_lost_turns(self, ahead: list[_Coming]) -> list[_Coming]:
         losing, kept = set(self.game.forfeits), []
         for one in ahead:
             if one.place.actor in losing and one.place.is_regular:
                 losing.remove(one.place.actor)
-            else:
-                kept.append(one)
+                one = one._replace(is_lost=True)
+            kept.append(one)
         return kept
 
     def _once_each(self, ahead: list[_Coming]) -> list[_Coming]:
@@ -137,18 +180,18 @@ class _Drawing:
         if self.order.in_parts:
             return this_round
         shown = {turn.place for turn in self.game.turns if turn.state != "done"}
-        shown |= {one.place.key for one in this_round}
-        return this_round + [one for one in ahead if one.place.key not in shown]
+        shown |= {one.place.key for one in this_round if not one.is_lost}
+        return this_round + [one for one in ahead if one.game is not self.game and one.place.key not in shown]
 
     def _whole_segments(self, ahead: list[_Coming]) -> list[_Coming]:
         """Shows segments until each place has had a card."""
         game = self.game
         # How far it reaches must not depend on anyone hidden, and no segment may come twice.
         ahead = [one for one in ahead if one.game is game or one.part < game.part]
-        firsts = {one.place.key: one.when for one in reversed(ahead)}
+        firsts = {one.place.key: one.when for one in reversed(ahead) if not one.is_lost}
         needed = [when for key, when in firsts.items() if not self.scene.is_hidden(self.places[key].actor)]
         last = max(needed, default=(game.round, game.part))
-        return [one for one in ahead if one.when <= last or one.when == firsts[one.place.key]]
+        return [one for one in ahead if one.when <= last or one.when == firsts.get(one.place.key)]
 
     def _done(self, drawn: set[str | None]) -> list[Card]:
         """Who has gone in this part of the round, and anyone else who has no card."""
@@ -162,10 +205,16 @@ class _Drawing:
     def _turn(self, turn: Turn) -> Card:
         card = self._card(turn.actor, self.places.get(turn.place), _CARD_STATES.get(turn.state, "waiting"))
         note = "readied action" if turn.reacts and turn.state == "up" else _NOTES.get(turn.state)
-        card.notes = (note, *card.notes) if note else card.notes
+        card.notes = (note, *card.notes) if note and turn.actor not in self.game.summons else card.notes
         return card
 
-    def _coming(self, round: Rounds, part: int, place: Place) -> Card:
+    def _coming(self, round: Rounds, part: int, place: Place, is_lost: bool) -> Card:
+        if is_lost:
+            card = Card(self._key(f"{place.key}:lost"), place.actor, who(place.actor), "done")
+            card.notes = (f"loses this turn: {self.game.forfeits[place.actor]}",)
+            card.score, card.why = self._score(place, round, part), self._why(place)
+            self.shown_losing.add(place.actor)
+            return card
         if place.event:
             label = turns.event_label(self.scene, place)
             return Card(self._key(place.key), None, label, "waiting", why=place.why, score=str(place.value))
@@ -186,10 +235,12 @@ class _Drawing:
     ) -> Card:
         game = self.game
         card = Card(self._key(place.key if place else f"of {id}"), id, who(id), state)
+        if summoner := self.scene[id].summoner:
+            card.notes += (f"{who(summoner)}’s summon",)
         if id in game.readied:
             card.notes += ("readied",)
-        if lost := game.forfeits.get(id):
-            card.notes += (f"loses a turn: {lost}",)
+        if (lost := game.forfeits.get(id)) and id not in self.shown_losing and state != "waiting":
+            card.notes += (f"loses the next turn: {lost}",)
         if place:
             card.score = self._score(place, round or game, part or game.part)
             card.why = self._why(place)

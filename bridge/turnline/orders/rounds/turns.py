@@ -1,11 +1,12 @@
 """How turns begin and end, and how play runs on from one to the next and from round to round."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 
 from ...engine.dice import Dice
+from ...engine.fields import Scalar
 from ...engine.scene import ROUND
 from ...engine.text import who
-from . import dealing, places, queue, scoring
+from . import dealing, opening, places, queue, scoring, summons
 from .choices import Order
 from .hooks import hooks
 from .manifest import SEGMENTS
@@ -18,13 +19,14 @@ PLAYERS_CHOOSE_FROM = 6
 def advance(scene: GameScene, order: Order) -> bool:
     """Takes one step that needs no decision. `order` is what the options say, for the next round."""
     game = scene.game
+    summons.sort_out(scene)
     if game.arriving:
         return scoring.place_arrivals(scene)
-    if scoring.follow_tabletop(scene):
-        recheck_first_turn(scene)
+    scoring.follow_given(scene)
     scoring.follow_stats(scene)
     scoring.follow_events(scene)
     if game.up or not scene.present:
+        opening.close(scene)
         return False
     if turns := lined_up(scene):
         make_current(scene, turns[0])
@@ -40,8 +42,10 @@ def advance(scene: GameScene, order: Order) -> bool:
     if part != game.part:
         _begin_part(scene, part)
     elif place.event:
+        opening.note(scene, place.actor)
         places.reach(scene, place)
-        _remind(scene, f"{event_label(scene, place)}.")
+        if game.forfeits.get(place.actor) != "surprised":
+            _remind(scene, f"{event_label(scene, place)}.")
     else:
         return _begin_next(scene)
     return True
@@ -89,6 +93,7 @@ def _begin_next(scene: GameScene) -> bool:
 def _lose_turn(scene: GameScene, id: str, place: Place) -> None:
     """The turn still begins and ends, so that effects run out and counters refill."""
     game = scene.game
+    opening.note(scene, id)
     places.reach(scene, place)
     game.went.append(id)
     scene.say(f"{who(id)} loses this turn: {game.forfeits.pop(id)}.")
@@ -100,6 +105,7 @@ def _lose_turn(scene: GameScene, id: str, place: Place) -> None:
 def begin(scene: GameScene, id: str, place: Place) -> None:
     """Begins the turn that the order has come to."""
     game, order, side = scene.game, scene.game.order, scene[id].side
+    opening.note(scene, id)
     places.reach(scene, place)
     if place.only and (held := game.turn_of(id, "held")):
         make_current(scene, held)
@@ -131,7 +137,14 @@ def begin_new_turn(scene: GameScene, id: str, place: Place | None) -> None:
 def hand_on(scene: GameScene, mob: Container[str]) -> Iterator[str]:
     """Begins one plain turn of a mob after another, in a single walk through the order."""
     game = scene.game
-    if lined_up(scene) or scene.state.suspended or game.forfeits or game.readied or game.named:
+    if (
+        lined_up(scene)
+        or scene.state.suspended
+        or game.forfeits
+        or game.readied
+        or game.named
+        or game.summons
+    ):
         return
     mates = dict.fromkeys(game.mates)
     for part, place in queue.waiting(scene, game):
@@ -140,6 +153,7 @@ def hand_on(scene: GameScene, mob: Container[str]) -> Iterator[str]:
             continue
         if part != game.part or not place.is_regular or id not in mob:
             return
+        opening.note(scene, id)
         mates.pop(id, None)
         game.mates = list(mates)
         game.count = None if game.order.picks else place.rank
@@ -201,9 +215,11 @@ def interrupt(scene: GameScene) -> None:
 
 def close(scene: GameScene, turn: Turn) -> None:
     game, id = scene.game, turn.actor
-    turn.state, game.reminders = "done", []
+    turn.state, game.reminders, game.opening = "done", [], None
     if not turn.reacts:
+        game.last = id
         scene.end_turn(id)
+        summons.line_up(scene, id)
         return
     game.turns.remove(turn)
     scene.end_reaction(id)
@@ -219,23 +235,33 @@ def put_back(scene: GameScene, turn: Turn) -> None:
     scene.suspend_turn(turn.actor)
 
 
-def recheck_first_turn(scene: GameScene) -> None:
-    """If a score is put right during a round's first turn, the round opens with whoever is first now."""
-    game = scene.game
-    turn = game.up
-    if turn is None or not turn.place or game.order.picks or game.went != [turn.actor]:
-        return
-    place, head = game.place(turn.place), next(queue.waiting(scene, game), None)
-    if place and head and head[0] == game.part and game.places.index(head[1]) < game.places.index(place):
-        put_back(scene, turn)
-        game.count = None
+def change_speed(scene: GameScene, id: str, before: Mapping[str, Scalar]) -> None:
+    """After a change in mid-round, nobody acts until both the old speed and the new would have."""
+    game, spec = scene.game, hooks(scene).spec
+    old, new = int(before.get(spec.givers["turns"], 0)), hooks(scene).turns_of(scene, id)
+    if old != new and old > 0 and new > 0 and id in game.went:
+        charts = (spec.chart[min(speed, len(spec.chart)) - 1] for speed in (old, new))
+        coming = (next((part for part in chart if part > game.part), SEGMENTS + 1) for chart in charts)
+        game.barred[id] = max(coming)
+
+
+def segment_signal(part: int) -> str:
+    return f"segment {part}"
+
+
+def _pass_segments(scene: GameScene, first: int, last: int) -> None:
+    for part in range(first, last + 1) if scene.game.order.turns == "chart" else ():
+        scene.signal(ROUND, segment_signal(part))
 
 
 def _begin_part(scene: GameScene, part: int) -> None:
     game, order = scene.game, scene.game.order
     if order.turns == "chart":
         scene.pass_time(_seconds_until(order, part) - _seconds_until(order, game.part))
-    game.part, game.count = part, None
+    _pass_segments(scene, game.part + 1, part)
+    game.part, game.count, game.opening = part, None, None
+    for place in game.places:
+        place.joined = None
     _settle_segment(scene)
 
 
@@ -252,7 +278,11 @@ def _seconds_until(order: Order, part: int) -> int:
 
 def begin_round(scene: GameScene, order: Order) -> None:
     old, spec = scene.game, hooks(scene).spec
+    old.opening = None
     places.mark_gone(scene, old.places)
+    _pass_segments(scene, old.part + 1, SEGMENTS)
+    for place in old.places:
+        place.joined = None
     for id in [id for id in scene.state.suspended if not old.turn_of(id, "held")]:
         scene.end_turn(id)
     if spec.words.round_ends:
@@ -263,6 +293,7 @@ def begin_round(scene: GameScene, order: Order) -> None:
     game = scene.state.game = queue.next_round(old)
     game.surprised = []
     scene.say(f"{spec.words.round} {game.round} begins.")
+    _pass_segments(scene, 1, 1)
     hooks(scene).round_begins(scene)
     if order.kept and _scored_alike(order, old.order):
         game.order = order
@@ -279,6 +310,8 @@ def begin_round(scene: GameScene, order: Order) -> None:
         game.order = order
         if order.deck != old.order.deck:
             game.drawn = []
+    if order.score == "stat" and order.again == "round":
+        scoring.forget_typed_numbers(scene)
     keeps_holding = order.wait == "hold" and not order.kept
     game.arriving = [id for id in scene.present if not (keeps_holding and game.turn_of(id, "held"))]
 

@@ -35,6 +35,7 @@ class Opening:
     pool: dict[str, int] | None = None
     most: int = limits.NUMBER
     late: str = "same"
+    botch: bool = False
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,7 @@ class _Opening(Section):
     subtract = Flag()
     pool = fields.Nested(_Pool)
     most = whole()
+    botch = Flag()
     late = OneOf("same", "from_now")
 
 

@@ -13,15 +13,23 @@ def add_markers(scene: GameScene, manifest: Manifest) -> None:
     """Places all who are arriving: the whole cast at an opening, or else latecomers."""
     game, rule = scene.game, manifest.opening
     results = dict(zip(game.arriving, _roll(scene, rule, game.arriving), strict=True))
-    late = bool(game.results)
+    late, botched = bool(game.results), _botched(scene, rule, results)
     if not late:
         game.results = sorted(set(results.values()), reverse=True)
         game.now = order.earlier(game, *game.results) if rule.place == "value" else 0
     for id, result in results.items():
         at = order.later(game, game.now, _starting_tick(game, rule, result, late))
+        if id in botched:
+            at = game.now + rule.most
         shown = plural(result, "hit") if rule.pool else f"Opening result {result}"
         order.put_marker(scene, id, at, numbers(id, shown, "Opening result"))
         scene.say(f"{who(id)} {'joins' if late else 'starts'} in {game.unit} {at}.")
+
+
+def _botched(scene: GameScene, rule: Opening, results: dict[str, int]) -> set[str]:
+    """Those with no hit and a 1. Where only the hits were typed in, the GM moves the marker."""
+    rolls = scene.cup.drawn[-len(results) :] if rule.botch and rule.pool else []
+    return {id for id, roll in rolls if roll.value == 0 and 1 in roll.faces}
 
 
 def _roll(scene: GameScene, rule: Opening, ids: list[str]) -> list[int]:

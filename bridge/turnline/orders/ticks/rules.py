@@ -216,6 +216,11 @@ class Ticks(TimelineRules[TicksState]):
             return Outlook(f"{who(actor)} acts again in the next sequence.", actor)
         return outlook
 
+    def next_turn_time(self, scene: GameScene, id: str) -> Until | None:
+        game = scene.game
+        ticks = game.step * (order.landing(game, id) - game.now) if id in game.markers else 0
+        return self.after(scene, 1 if self.spec.sequence else ticks) if ticks > 0 else None
+
     def lane_for(self, scene: GameScene, until: Until) -> Lane | None:
         if until.on != ROUND or self.spec.sequence or scene.game.step < 0:
             return None

@@ -68,6 +68,8 @@ class TimelineRules(Turns[T], Ruleset[T]):
             at = order.later(game, marker.at, game.now + game.step)
             order.put_marker(scene, id, at, "Back in the fight")
             scene.say(f"{who(id)} returns in {game.unit} {at}.")
+        elif (summoner := scene[id].summoner) in game.markers and not scene[summoner].out:
+            order.put_marker(scene, id, order.later(game, game.now, game.markers[summoner].at), "Summoned")
         else:
             game.arriving.append(id)
 

@@ -18,6 +18,7 @@ _TRIGGER = Field("trigger", "text", "Trigger", max=120)
 _SEEN_TRIGGER = replace(_TRIGGER, optional=True, folded=True)
 _AFTER = Field.flag("after", "It resolves after what provoked it", folded=True)
 _WHO = Field.target()
+_HURTING = (Field.target("Target"), Field.number("damage", "Damage", quick=(1, 2, 3, 4, 5, 6, 7, 8)))
 _NO_SLOTS = "No Action Slots are left."
 _GM = (
     overrides.ORDER.act_now_offer,
@@ -107,6 +108,10 @@ def _phase(scene: GameScene, id: str) -> Iterator[Offer]:
     yield offer(
         "act", "Spend", _price(held), _NOTE, *BLOW, actor=id, why="" if held else _NO_SLOTS, rule="RP5"
     )
+    price = replace(_price(held), quick=(), folded=True)
+    yield offer(
+        "damage", "Damage", *_HURTING, price, _NOTE, actor=id, why="" if held else _NO_SLOTS, rule="RP5"
+    )
     for bond, ready in scene.game.bonds.get(id, {}).items():
         why = "" if ready else f"{bond} has spent its slot."
         yield offer(
@@ -165,7 +170,7 @@ _NO_BOND = because("There is no such bond, or it needs no such help.", "RP8")
 
 ACTIONS = {
     "initialize": Action(spending.initialize, closed=spending.not_now),
-    **dict.fromkeys(("act", "bond_act"), Action(spending.act, closed=spending.not_now)),
+    **dict.fromkeys(("act", "damage", "bond_act"), Action(spending.act, closed=spending.not_now)),
     **dict.fromkeys(
         ("react", "bond_react"), Action(spending.react, answers="action", closed=spending.not_now)
     ),

@@ -68,6 +68,10 @@ class Apex(Ruleset[ApexState]):
         spot = game.active[0] if game and game.stage == "cycle" and game.active else None
         return Until(ROUND, spot, periods)
 
+    def next_turn_time(self, scene: GameScene, id: str) -> Until | None:
+        own = (spot.key for spot in scene.game.order if spot.holder == id and not spot.gone)
+        return Until(ROUND, next(own, None))
+
     def lane_for(self, scene: GameScene, until: Until) -> Lane | None:
         game = scene.game
         if until.on != ROUND or game.stage != "cycle":

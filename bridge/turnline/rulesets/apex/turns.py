@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Container, Iterator
 
-from turnline import ROUND, Move, Refusal, clock, numbers, plural, secret, who
+from turnline import ROUND, Gist, Move, Refusal, clock, numbers, plural, secret, who
 
 from .listed import follow_stats
 from .state import (
@@ -132,7 +132,7 @@ def reach(scene: GameScene, spot: Spot) -> bool:
     game.active.append(spot.key)
     scene.begin_turn(id)
     if game.stage == "cycle" and not slots(scene, id):
-        scene.say(f"{who(id)} has no Action Slots, so their phase ends at once.")
+        scene.say(f"{who(id)} has no Action Slots, so their phase ends at once.", gist=Gist(involved=(id,)))
         end_phase(scene)
         return False
     return True

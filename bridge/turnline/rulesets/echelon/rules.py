@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from turnline import Field, Lane, Move, Offer, Ruleset, Until, manifest_fields, manifest_presets, offer
 
-from . import stages, turns
+from . import stages, totals, turns
 from .offers import ACTIONS, list_offers, pending_question
 from .state import (
     AFTERWARDS,
@@ -32,6 +32,8 @@ class Echelon(Ruleset[EchelonState]):
     presets = manifest_presets(MANIFEST)
     actions = ACTIONS
 
+    takes_effect = staticmethod(totals.takes_effect)
+    inflict = staticmethod(totals.inflict)
     hand_on = staticmethod(turns.hand_on)
     fights = staticmethod(is_combatant)
     offers = staticmethod(list_offers)

@@ -26,7 +26,7 @@ def _enter(scene: GameScene, stage: Stage) -> None:
         turns.finish(scene, turn)
     turns.cancel(scene, game.waiting)
     game.stage, game.opened, game.now, game.done = stage, False, -1, []
-    game.timed = False
+    game.timed, game.struck = False, []
 
 
 def arrange(scene: GameScene) -> bool:
@@ -58,7 +58,7 @@ def _add_turns(scene: GameScene, id: str, *, fighting: bool) -> None:
 def make_combatant(scene: GameScene, turn: Activation) -> None:
     """Makes a waiting turn a Combatant's."""
     turn.spd, turn.slots = scene.stat(turn.actor, "spd"), SLOTS
-    turn.base = int(scene[turn.actor].stats["spd"])
+    turn.base = int(scene[turn.actor].stats.get("spd", turn.spd))
     put_by_spd(scene.game, turn)
 
 

@@ -65,6 +65,8 @@ class EchelonState(Struct, omit_defaults=True):
     pending: list[Pending] = []
     recap: dict[str, list[str]] = {}
     """What has landed in this Combat Sequence, by target, and its narration; "" is nobody in particular."""
+    struck: list[str] = []
+    """The effects that have acted in this Combat Sequence."""
     recapping: bool = False
     timed: bool = False
     """Whether this sequence's seconds have passed already, because the encounter was ended in it."""

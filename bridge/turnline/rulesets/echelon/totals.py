@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from turnline import (
     CONDITIONS,
     ROUND,
+    Effect,
     Gist,
     Move,
     Refusal,
@@ -69,6 +70,21 @@ def hold(scene: GameScene, entry: Pending) -> None:
         scene.say(f"Pending for {who(entry.target)}: {describe(entry)}.", gist=_gist(entry.target, [entry]))
     else:
         land(scene, [entry])
+
+
+def takes_effect(scene: GameScene, effect: Effect) -> bool:
+    """What acts on someone's turn acts once a sequence, however many turns they have in it."""
+    game = scene.game
+    if game.stage != "turns" or effect.target is None:
+        return True
+    is_new = effect.id not in game.struck
+    game.struck.append(effect.id)
+    return is_new
+
+
+def inflict(scene: GameScene, effect: Effect, id: str, change: int) -> None:
+    label = "" if effect.secret else effect.label
+    hold(scene, Pending(scene.new_key(), "damage" if change < 0 else "heal", None, id, abs(change), label))
 
 
 def _gist(id: str, entries: list[Pending]) -> Gist:

@@ -210,6 +210,11 @@ class HomeDefiant(TimelineRules[DefiantState]):
     def after(self, scene: GameScene, periods: int) -> Until:
         return Until(CLOCK, count=scene.state.seconds + periods * slot_seconds(scene))
 
+    def next_turn_time(self, scene: GameScene, id: str) -> Until | None:
+        game = scene.game
+        slots = order.landing(game, id) - game.now if id in game.markers else 0
+        return self.after(scene, slots) if slots > 0 else None
+
     def lane_for(self, scene: GameScene, until: Until) -> Lane | None:
         if until.on != CLOCK:
             return None

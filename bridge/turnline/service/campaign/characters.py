@@ -11,6 +11,7 @@ from ...engine import limits
 from ...engine.creature import CONDITION, Character, facts_of, only
 from ...engine.errors import Refusal, invalid
 from ...engine.model import GM, Command
+from ...engine.zero import DEAD
 from ..access import Caller, not_found
 from ..pacing import give_way
 from ..service import Service
@@ -63,10 +64,10 @@ def delete(service: Service, caller: Caller, id: str) -> None:
 
 
 def rest(service: Service, caller: Caller, ids: list[str] | None = None) -> None:
-    """Restores these characters, or else all that are not benched."""
+    """Restores these characters, or else all that are neither benched nor dead."""
     caller.require_gm()
     with service.party.changing(caller.table) as draft:
-        active = [id for id, one in draft.characters.items() if not one.benched]
+        active = [id for id, one in draft.characters.items() if not (one.benched or one.counters.get(DEAD))]
         for id in active if ids is None else ids:
             rested = draft.change(id, dict.fromkeys(only(facts_of(_find(draft, id)), CONDITION)))
             # Even a rest that mends nothing comes after the last fight, whose undo must not reach past it.

@@ -12,6 +12,7 @@ from ...engine.errors import Refusal, inside, invalid
 from ...engine.model import Counter
 from ...engine.ruleset import Ruleset
 from ...engine.validation import read_values
+from ...engine.zero import TALLIES
 
 _MOST = {"gear": limits.GEAR, "pools": limits.COUNTERS} | dict.fromkeys(
     ("stats", "orders", "conditions", "counters", "spent"), limits.STATS
@@ -59,6 +60,10 @@ def _stats(creature: Creature, typed: Mapping[str, Any], rules: Ruleset[Any]) ->
     if health is not None:
         most = max(int(stats.get("max_health", creature.stats.get("max_health")) or 0), int(health))
         changed |= {"stats.max_health": most, "wounds": most - int(health)}
+        if int(health) > 0:
+            changed |= {f"counters.{name}": None for name in TALLIES}
     elif "health" in typed or ("max_health" in stats and stats["max_health"] is None):
         changed["wounds"] = None
+    elif "max_health" in stats and (creature.health or 0) >= 0:
+        changed["wounds"] = min(creature.wounds, int(stats["max_health"] or 0))
     return changed

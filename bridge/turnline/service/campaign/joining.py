@@ -52,7 +52,11 @@ class Joining:
         for number, (id, recruit) in enumerate(arrivals.items()):
             if recruit.character:
                 self._fill_gaps(recruit, number)
-            elif joins and recruit.side == "pc" and not (recruit.guest or scene.cast[id].character):
+            elif (
+                joins
+                and recruit.side == "pc"
+                and not (recruit.guest or recruit.summoner or scene.cast[id].character)
+            ):
                 self._link(id, replace(recruit, name=scene.cast[id].name))
             if (link := scene.cast[id].character) in draft.characters:
                 if scene.cast[id].token:
@@ -134,7 +138,11 @@ class Joining:
 def outsiders(snapshot: Snapshot, characters: Characters) -> list[str]:
     """The PCs who are no character."""
     everyone = snapshot.state.combatants.items()
-    return [id for id, one in everyone if one.side == "pc" and snapshot.cast[id].character not in characters]
+    return [
+        id
+        for id, one in everyone
+        if one.side == "pc" and not one.summoner and snapshot.cast[id].character not in characters
+    ]
 
 
 def to_keep(

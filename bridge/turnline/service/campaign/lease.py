@@ -109,7 +109,7 @@ def write_step(
         was_here, is_here = before.characters.get(id) == link, after.characters.get(id) == link
         follows = before.state.status == "setup" or holds(record.id, draft.characters[link])
         # Another game may have no use for some facts, which is no reason to take them from the character.
-        if was_here and is_here and follows and before.rules.id == after.rules.id:
+        if was_here and is_here and follows and _same_facts(before, after):
             _write(draft, record, id, before, after, is_fresh)
         was_in = was_here and before.state.status != "setup"
         is_in = is_here and after.state.status != "setup"
@@ -123,6 +123,12 @@ def write_step(
             draft.put(replace(character, released=not in_play))
         else:
             draft.put(character if in_play else _let_go(record.id, character))
+
+
+def _same_facts(one: Snapshot, other: Snapshot) -> bool:
+    return one.rules.id == other.rules.id and one.rules.fleeting(one.scene) == other.rules.fleeting(
+        other.scene
+    )
 
 
 def _write(draft: Draft, record: Record, id: str, before: Snapshot, after: Snapshot, is_fresh: bool) -> None:

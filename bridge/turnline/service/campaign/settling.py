@@ -60,7 +60,11 @@ def _turned_pc(draft: Draft, record: Record, before: Snapshot, after: Snapshot) 
     if record.rehearsal or not record.party or draft.is_full:
         return []
     npcs = (id for id, one in before.state.combatants.items() if one.side == "npc")
-    turned = (id for id in npcs if id in after.scene and after.scene[id].side == "pc")
+    turned = (
+        id
+        for id in npcs
+        if id in after.scene and after.scene[id].side == "pc" and not after.scene[id].summoner
+    )
     return [
         id for id in turned if not (after.cast[id].character or named(draft.characters, after.cast[id].name))
     ]

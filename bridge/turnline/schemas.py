@@ -226,6 +226,17 @@ class TokenSchema(Schema):
     position = fields.Nested(PositionSchema)
     stats = stat_values()
     written = several(Text())
+    own_rules = Flag()
+    read_only = Flag()
+    values = named(whole(), _MOST_CONDITIONS)
+    concealed = several(Text())
+    cannot_show = several(Text())
+    tally = named(whole())
+    spent = named(whole())
+    in_sight = Flag()
+    refused = several(Text())
+    answered = named(whole(1, LARGEST_REV))
+    combatant = Text(empty=True)
 
     @pre_load
     def tidy(self, data: Any, **_: Any) -> Any:
@@ -255,7 +266,7 @@ class TokenSchema(Schema):
 
     @post_load
     def build(self, data: dict[str, Any], **_: Any) -> Token:
-        return Token(owners=tuple(data.pop("owners", ())), written=tuple(data.pop("written", ())), **data)
+        return msgspec.convert(data, Token)
 
 
 def _is_portrait(address: str) -> bool:

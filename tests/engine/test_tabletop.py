@@ -226,6 +226,9 @@ def test_undo_leaves_a_defeat_that_was_marked_by_hand(map):
 
 def test_health_edited_to_nothing_takes_someone_out_and_back_again(map):
     map.change("crow1", health=0)
+    assert (map.one("crow1")["falling"], map.writes()) == (True, [])
+    for token in ("ana", "crow1", "crow2"):
+        map.table.do("end_turn", map.id(token))
     assert map.writes() == [("crow1", "defeated", False, True)]
     map.write()
     map.change("crow1", health=3)

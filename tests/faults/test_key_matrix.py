@@ -256,14 +256,22 @@ def test_a_socket_gets_nothing_before_a_hello_with_a_key(bridge):
 
 # Actions
 
-NOT_ONLY_THE_GMS = {"answer", "prefer", "spend_counter", "undo"}
 THE_GMS_IN_EACH_GAME = {
     "home-defiant": {"trigger", "move_marker", "skip"},
     "echelon": {"apply_totals", "next_sequence"},
     "apex": {"skip_initialization"},
     "fluid": {"dispute", "reorder", "resolve", "end_round"},
 }
-FOR_THEIR_OWN = {"prefer": {"away": True}, "spend_counter": {"counter": "reaction"}, "keep_beside": {}}
+FOR_THEIR_OWN = {
+    "add_gear": {"type": "weapon", "label": "Axe"},
+    "remove_gear": {"label": "Axe"},
+    "prefer": {"away": True},
+    "spend_counter": {"counter": "reaction"},
+    "keep_beside": {},
+}
+WHERE = {"position": {"x": 1, "y": 1}}
+FOR_ONE_OF_THEIR_OWN = {"place": WHERE, "stray": WHERE, "send_back": {}}
+NOT_ONLY_THE_GMS = {"answer", "undo", *FOR_THEIR_OWN, *FOR_ONE_OF_THEIR_OWN}
 FOR_ANY_PLAYER = {"narrate"}
 CATALOG = Catalog()
 
@@ -285,6 +293,8 @@ def test_no_action_is_open_to_a_player_who_is_not_its_actor(bridge, strangers, g
     gms = (ACTIONS.keys() | set(history.ACTIONS)) - NOT_ONLY_THE_GMS | THE_GMS_IN_EACH_GAME.get(game, set())
     player, screen, relay = seated(fight, keys["player"]), seated(fight, keys["screen"]), seated(fight)
 
+    on_offer = {one["action"] for one in fight.view()["offers"]}
+
     def codes(command):
         by_socket = [
             player.command(**command),
@@ -303,12 +313,17 @@ def test_no_action_is_open_to_a_player_who_is_not_its_actor(bridge, strangers, g
             attempts = []
         elif name in FOR_THEIR_OWN:
             attempts = [{"args": {"targets": [other]} | FOR_THEIR_OWN[name]} for other in ("bo", "wolf")]
+        elif name in FOR_ONE_OF_THEIR_OWN:
+            attempts = [{"args": {"target": other} | FOR_ONE_OF_THEIR_OWN[name]} for other in ("bo", "wolf")]
         elif name in history.ACTIONS or name in gms or actions[name].by == "gm":
             attempts = [{}, {"force": True}] + ([] if name == "undo" else [{"actor": "ana"}])
         else:
             attempts = [{"actor": "bo"}, {"actor": "wolf"}, {"actor": "ana", "force": True}]
         for attempt in attempts:
-            assert codes({"action": name} | attempt) == {"forbidden"}, (name, attempt)
+            # What is not on offer at all is refused before anyone asks whose it is.
+            is_closed = (name in FOR_THEIR_OWN or name in FOR_ONE_OF_THEIR_OWN) and name not in on_offer
+            wanted = {"forbidden", "refused"} if is_closed else {"forbidden"}
+            assert codes({"action": name} | attempt) == wanted, (name, attempt)
         assert error_of(fight.send(name, "ana", key=strangers["gm"])) == (404, "not_found")
         assert error_of(fight.send(name, "ana", key=strangers["player"])) == (404, "not_found")
         assert error_of(fight.send(name, "ana", key=None)) == (401, "unauthorized")

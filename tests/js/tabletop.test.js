@@ -62,7 +62,7 @@ test("the legs of a drag make one move, and a repeated leg counts once", () => {
   const first = { token: "t", drag: "d", id: "1", distance: 1.0000001, path: [a, b], last: false };
   for (const leg of [first, first, { ...first, id: "2", distance: 2, path: [b, c], last: true }])
     drags.add(leg);
-  assert.deepEqual(moves, [["t", 3, [a, b, c]]]);
+  assert.deepEqual(moves, [["t", [a, b, c], 3]]);
 });
 
 test("requests during a run are met by one more run, even after a failure", async () => {

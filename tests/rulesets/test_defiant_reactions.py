@@ -71,6 +71,7 @@ def test_a_dive_cancels_half_of_dexterity_only_out_of_range(reach, health):
     fight.do("add_action", label="Spear", range=reach)
     fight.do("custom", "ana", kind="spear", target="orc", rolls={"ana": [3], "orc": [0]})
     fight.answer("orc", "dive")
+    fight.answer("orc", "e")
     assert (fight.health("orc"), fight.position("orc"), fight.effects("orc")) == (health, (2, 0), ["Prone"])
     assert (fight.at("orc"), fight.asked()) == (2, [])
 

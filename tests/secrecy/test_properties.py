@@ -5,14 +5,15 @@ from msgspec.structs import replace
 
 from turnline import Action, Field, offer, secret, who
 from turnline.catalog import Catalog
-from turnline.engine import forecast, hand_edits, identity, legality, take_back, token_sync
+from turnline.engine import forecast, identity, legality, take_back
 from turnline.engine.actions import roster
+from turnline.engine.tabletop import edits, overlay, sync
 from turnline.engine.views import build, visibility
 from turnline.orders.ticks import Ticks
 from turnline.service import Encounter
 from turnline.testing import ConformanceError, check_conformance
 
-find, at = hand_edits.find, visibility._is_hidden_at
+find, at = edits.find, visibility._is_hidden_at
 
 
 class Skulking(Ticks):
@@ -50,7 +51,7 @@ class Skulking(Ticks):
 
 
 def forget_a_returning_token(patch):
-    patch(token_sync, "_returning", lambda left, now, token, rev: replace(now, hidden=token.hidden, notes=""))
+    patch(sync, "_returning", lambda left, now, token, rev: replace(now, hidden=token.hidden, notes=""))
 
 
 def replace_the_holder_of_an_id(patch):
@@ -58,11 +59,11 @@ def replace_the_holder_of_an_id(patch):
 
 
 def miss_edits_off_the_track(patch):
-    patch(hand_edits, "find", lambda scene, one, old, new: find(scene, one, old, new) if one else ())
+    patch(edits, "find", lambda scene, one, old, new: find(scene, one, old, new) if one else ())
 
 
 def leave_play_unsettled(patch):
-    patch(hand_edits, "conclude", lambda *_: None)
+    patch(overlay, "conclude", lambda *_: None)
 
 
 def take_back_anything(patch):

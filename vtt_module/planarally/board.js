@@ -2,7 +2,7 @@
 
 /** @import { Account } from "../tabletop/pairing-page.js" */
 /** @import { Position } from "../ui/net/protocol.js" */
-/** @import { Api, Floor, Shape } from "./planarally.js" */
+/** @import { Api, Floor, Point, Shape } from "./planarally.js" */
 
 /**
  * @typedef {object} Piece A piece is a token on the map.
@@ -13,9 +13,9 @@
  * @property {string} layer
  */
 
-const CELL = 50;
+export const CELL = 50;
 const DM_ROLE = 1;
-const EVERYTHING = { includeComposites: false, onlyInView: false };
+export const EVERYTHING = { includeComposites: false, onlyInView: false };
 
 export class Board {
   /** @type {Set<Shape>} */
@@ -110,35 +110,34 @@ export class Board {
     this.#marked = wanted;
   }
 
-  /** Brings a token to the middle of the window below `top`. @param {string} id @param {number} top */
-  find(id, top) {
-    const piece = this.pieces().get(id);
-    if (!piece || !this.#mayFind(piece)) return;
+  /** @param {Point} point */
+  toScreen({ x, y }) {
+    const { panX, panY, zoom } = this.state.position.readonly;
+    return { x: (x + panX) * zoom, y: (y + panY) * zoom };
+  }
+
+  /** Lists the tokens under a point of the window, the topmost last. @param {Point} point */
+  under({ x, y }) {
+    const { panX, panY, zoom } = this.state.position.readonly;
+    const point = { x: x / zoom - panX, y: y / zoom - panY };
+    return [...this.pieces().values()].filter(
+      ({ shape, floor, layer }) =>
+        ["tokens", "dm"].includes(layer) && this.shows(floor) && shape.contains(point),
+    );
+  }
+
+  /** Brings a token to the middle of the window below `top`. @param {Piece} piece @param {number} top */
+  find({ shape, floor }, top) {
     const { floors, position } = this.systems;
-    if (!this.#shows(piece.floor)) floors.selectFloor({ id: piece.floor.id }, true);
-    const [from, to] = [position.screenCenter, piece.shape.center];
+    if (!this.shows(floor)) floors.selectFloor({ id: floor.id }, true);
+    const [from, to] = [position.screenCenter, shape.center];
     position.increasePan(from.x - to.x, from.y - to.y + top / 2 / this.state.position.readonly.zoom);
     floors.invalidateAllFloors();
   }
 
   /** @param {Floor} floor */
-  #shows({ id }) {
+  shows({ id }) {
     const { floors, floorIndex } = this.state.floors.raw;
     return floors[floorIndex]?.id === id;
-  }
-
-  /**
-   * A mod cannot ask what a player sees, so wherever there may be fog they find only their own.
-   * @param {Piece} piece
-   */
-  #mayFind({ base, shape, floor }) {
-    if (this.hasEveryToken || this.systems.access.hasAccessTo(base, "vision")) return true;
-    const { fullFow, fowLos } = this.state.locationSettings.raw;
-    const fog = this.systems.floors.getLayers(floor).find(({ name }) => name === "fow");
-    const covered = fog?.getShapes(EVERYTHING).some((patch) => patch.contains(shape.center));
-    const invisible = this.state.properties.readonly.data.get(shape.id)?.isInvisible;
-    return (
-      (floor.playerVisible || this.#shows(floor)) && !(fullFow.value || fowLos.value || covered || invisible)
-    );
   }
 }

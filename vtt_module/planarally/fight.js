@@ -1,11 +1,11 @@
 // A Fight holds the encounter on show: its socket, its panel, and the ties between the panel and the map.
 
-import { canMove } from "../tabletop/drags.js";
 import { connect } from "../ui/net/socket.js";
 import { mount } from "../ui/panel.js";
 import { Moves } from "./moves.js";
+import { isInView } from "./sight.js";
+import { Tags } from "./tags.js";
 import { TokenList } from "./token-list.js";
-import { say } from "./words.js";
 
 /** @import { View } from "../ui/net/protocol.js" */
 /** @import { Host } from "../ui/host.js" */
@@ -22,6 +22,7 @@ export class Fight {
   /** @type {Host} */
   #host;
   #moves;
+  #tags;
   #life = new AbortController();
   /** @type {string | null} */
   #hovered = null;
@@ -32,6 +33,7 @@ export class Fight {
   /** @param {Board} board @param {Link} link @param {HTMLElement} element @param {Host} host */
   constructor(board, link, element, host) {
     this.#board = board;
+    this.#tags = new Tags(board);
     this.connection = connect(link);
     this.connection.subscribe((view) => {
       this.view = view;
@@ -41,7 +43,10 @@ export class Fight {
     this.#host = {
       ...host,
       users: () => board.players.map((name) => ({ id: name, name })),
-      focusToken: (token) => board.find(token, element.getBoundingClientRect().bottom),
+      focusToken: (token) => {
+        const piece = board.pieces().get(token);
+        if (piece && isInView(board, piece)) board.find(piece, element.getBoundingClientRect().bottom);
+      },
       hoverToken: (token) => {
         this.#hovered = token;
         this.#mark();
@@ -52,11 +57,7 @@ export class Fight {
       },
     };
     this.panel = mount(element, this.connection, this.#host);
-    this.#moves = new Moves(
-      board,
-      (token, ...way) => canMove(this.view, token) && this.panel.suggestMove(token, ...way),
-      this.#life.signal,
-    );
+    this.#moves = new Moves(board, () => this.panel, this.#life.signal);
   }
 
   /** A fight is idle when it is connected but has no encounter to show. */
@@ -93,33 +94,20 @@ export class Fight {
     return this.view?.combatants.find((each) => each.token === token);
   }
 
-  /** Lists what the GM has to do by hand, because a mod cannot move a token. */
-  chores() {
-    return (this.view?.writes ?? []).flatMap(({ token, old, new: to }) => {
-      if (typeof old !== "object" || typeof to !== "object" || !("x" in old && "x" in to)) return [];
-      const way = [steps(to.x - old.x, "Right", "Left"), steps(to.y - old.y, "Down", "Up")].flat().join(", ");
-      return way ? say("Pushed", { name: this.combatant(token)?.name ?? "", way }) : [];
-    });
-  }
-
   close() {
     this.#life.abort();
     this.panel.destroy();
     this.connection.close();
     this.#board.mark([]);
+    this.#tags.show(null);
   }
 
   #mark() {
+    this.#tags.show(this.view);
     const { turns = [], combatants = [] } = this.view ?? {};
     const up = combatants.filter(({ id }) => turns.some(({ actor }) => actor === id));
     this.#board.mark(
       [...up.map(({ token }) => token), ...this.#named, this.#hovered].flatMap((token) => token ?? []),
     );
   }
-}
-
-/** @param {number} spaces @param {string} forwards @param {string} backwards */
-function steps(spaces, forwards, backwards) {
-  const count = Math.round(Math.abs(spaces));
-  return count ? [say(`Way.${spaces > 0 ? forwards : backwards}`, { count })] : [];
 }

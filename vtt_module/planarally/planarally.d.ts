@@ -6,6 +6,12 @@ export interface Point {
   y: number;
 }
 
+export interface Box {
+  topLeft: Point;
+  w: number;
+  h: number;
+}
+
 export interface Shape {
   id: number;
   center: Point;
@@ -15,6 +21,16 @@ export interface Shape {
   /** A token with several looks is a shape that names the shapes which stand in for it. */
   variants?: { id: number }[];
   activeVariant?: number;
+  options: { preFogShape?: boolean };
+  globalCompositeOperation: string;
+  /** This is what the shape has in its line of sight, in the window's coordinates. */
+  visionPolygon: Path2D;
+  snapToGrid?(): void;
+  addDependentShape(added: {
+    shape: { id: number; setLayer(): void };
+    render(canvas: CanvasRenderingContext2D, box: Box): void;
+  }): void;
+  removeDependentShape(id: number, options: { dropShapeId: boolean }): void;
   getSize(grid: string): Point;
   contains(point: Point): boolean;
   invalidate(skipLight: boolean): void;
@@ -67,6 +83,12 @@ export interface Api {
       getOwnersFull(id: number): { user: string; access: { edit: boolean; movement: boolean } }[];
       hasAccessTo(id: number, level: "vision"): boolean;
     };
+    auras: {
+      getAll(
+        id: number,
+        includeParent: boolean,
+      ): { active: boolean; visionSource: boolean; value: number; dim: number }[];
+    };
     customData: { export(id: number): { name: string; value: unknown }[] };
     floors: {
       getLayers(floor: Floor): Layer[];
@@ -76,7 +98,11 @@ export interface Api {
     groups: { getBadgeCharacters(id: number): string };
     players: { getCurrentPlayer(): Player | undefined };
     position: { screenCenter: Point; increasePan(x: number, y: number): void };
-    properties: { setIsDefeated(id: number, defeated: boolean, sync: Sync): void };
+    properties: {
+      setIsDefeated(id: number, defeated: boolean, sync: Sync): void;
+      setIsInvisible(id: number, invisible: boolean, sync: Sync): void;
+    };
+    selected: { set(...ids: number[]): void };
     trackers: {
       getAll(id: number, includeParent: boolean): Tracker[];
       update(id: number, tracker: string, change: Partial<Tracker>, sync: Sync): void;
@@ -98,12 +124,14 @@ export interface Api {
       raw: {
         activeLocation: number;
         gridType: { value: string };
+        unitSize: { value: number };
         fullFow: { value: boolean };
         fowLos: { value: boolean };
       };
     };
     players: { raw: { players: Map<number, Player> } };
-    position: { readonly: { zoom: number } };
+    playerSettings: { raw: { invertAlt: { value: boolean } } };
+    position: { readonly: { zoom: number; panX: number; panY: number } };
     properties: { readonly: { data: Map<number, Properties> } };
     selected: { raw: { selected: Set<number> } };
   };

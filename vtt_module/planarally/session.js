@@ -154,8 +154,19 @@ export class Session {
         .filter(({ name }) => name !== "Track")
         .map(({ name, run }) => ({ label: say(`Tabs.${name}`), run }))
         .concat({ label: say("Tabs.Fold"), run: () => this.#fold() });
-    this.fight = new Fight(this.board, link, element, { words: this.#words, shape: this.#size, menu });
+    const giveToken = this.canAddTokens ? this.#giveToken.bind(this) : undefined;
+    const host = { words: this.#words, shape: this.#size, menu, giveToken };
+    this.fight = new Fight(this.board, link, element, host);
     return this.fight;
+  }
+
+  /** @param {string} combatant */
+  #giveToken(combatant) {
+    const [piece, ...more] = this.board.selection();
+    const list = this.fight?.tokens;
+    if (!list || list.lease.refused) this.#problem = say(list ? "Outranked" : "Elsewhere");
+    else if (!piece || more.length || this.fight?.combatant(piece.id)) this.#problem = say("SelectOne");
+    else list.add([piece.id], combatant);
   }
 
   #hangUp() {
@@ -245,7 +256,8 @@ export class Session {
     const texts = [];
     if (leading && !fight.tokens) texts.push(say("Elsewhere"));
     else if (leading && fight.view?.combatants.length === 0) texts.push(say("Empty"));
-    else if (leading) texts.push(...fight.chores());
+    const ended = this.isGm && fight?.view?.status === "ended" && !this.#page;
+    const next = h("button.tl-button.tl-primary", { onclick: () => this.open("Encounters") }, say("Next"));
     const forget = () => {
       this.#problem = "";
     };
@@ -253,6 +265,7 @@ export class Session {
       this.#problem &&
         h(".tl-message.tl-problem", { role: "alert" }, h("p", null, this.#problem), dismiss(forget)),
       texts.map((text) => h(".tl-message", { key: text, role: "status" }, h("p", null, text))),
+      ended && h(".tl-message", { key: "ended" }, h("p", null, say("Ended")), next),
     ];
   }
 }

@@ -1,10 +1,12 @@
 // This module describes a PlanarAlly token to the bridge, and writes the bridge's results back to it.
 
 import { findStat } from "../tabletop/stats.js";
+import { moveToken } from "./mover.js";
+import { sightOf } from "./sight.js";
 import { say } from "./words.js";
 
 /** @import { Token } from "../tabletop/token-sync.js" */
-/** @import { View, Write } from "../ui/net/protocol.js" */
+/** @import { Position, View, Write } from "../ui/net/protocol.js" */
 /** @import { Board, Piece } from "./board.js" */
 /** @import { Floor } from "./planarally.js" */
 
@@ -22,7 +24,11 @@ export function describeTokens(board, ids, view) {
   const visited = new Set(party.map(({ floor }) => floor));
   const closed = (/** @type {Floor} */ floor) =>
     !floor.playerVisible && visited.size > 0 && !visited.has(floor);
-  return present.map((piece) => describe(board, piece, view, closed(piece.floor)));
+  const isSeen = sightOf(board, party);
+  return present.map((piece) => ({
+    ...describe(board, piece, view, closed(piece.floor)),
+    in_sight: party.length ? isSeen(piece) : undefined,
+  }));
 }
 
 /**
@@ -69,13 +75,12 @@ function describe(board, piece, view, onClosedFloor) {
   };
 }
 
-/** A mod cannot move a token for everyone, and tokens have no Prone. @param {Write["field"]} field */
-export const canWrite = (field) => field === "health" || field === "defeated";
-
 /** @param {Board} board @param {Piece} piece @param {View} view @param {Write} write */
-export function applyResult(board, piece, view, { field, new: value }) {
+export function applyResult(board, piece, view, { field, new: value, step }) {
   const { properties, trackers } = board.systems;
   if (field === "defeated") return properties.setIsDefeated(piece.shape.id, value === true, EVERYWHERE);
+  if (field === "hidden") return properties.setIsInvisible(piece.shape.id, value === true, EVERYWHERE);
+  if (field === "position") return moveToken(board, piece, /** @type {Position} */ (value), Boolean(step));
   const health = healthOf(board, piece, view);
   if (health) trackers.update(health.holder, health.uuid, { value: Number(value) }, EVERYWHERE);
 }

@@ -1,6 +1,5 @@
-// This module turns a token's drag, which a tabletop may report in several legs, into one suggestion to Move.
+// This module turns a token's drag, which a tabletop may report in several legs, into one move.
 
-/** @import { View } from "../ui/net/protocol.js" */
 /** @import { Panel } from "../ui/host.js" */
 
 /**
@@ -15,39 +14,40 @@
  */
 
 /** Arrow-key steps that follow one another this quickly are one move. */
-const STRIDE_MS = 3_000;
+const STRIDE_MS = 700;
 
 export class Drags {
   /** @type {Map<string, Leg[]>} Only the legs of each token's latest drag are kept. */
   #legs = new Map();
-  #steppedAt = 0;
-  #suggest;
+  /** @type {Map<string, ReturnType<typeof setTimeout>>} */
+  #strides = new Map();
+  #moved;
 
-  /** @param {Panel["suggestMove"]} suggest */
-  constructor(suggest) {
-    this.#suggest = suggest;
+  /** @param {Panel["moved"]} moved */
+  constructor(moved) {
+    this.#moved = moved;
   }
 
   /** @param {Leg} leg */
   add(leg) {
-    if (leg.drag === "keys" && Date.now() - this.#steppedAt > STRIDE_MS) this.#legs.delete(leg.token);
-    this.#steppedAt = Date.now();
     const earlier = this.#legs.get(leg.token)?.filter(({ drag }) => drag === leg.drag) ?? [];
     if (earlier.some(({ id }) => id === leg.id)) return;
     const legs = [...earlier, leg];
     this.#legs.set(leg.token, legs);
-    // Sums of unit conversions are not exact, and 3.0000001 spaces must not cost a fourth.
-    const distance = Math.round(100 * legs.reduce((sum, each) => sum + each.distance, 0)) / 100;
-    const path = legs.flatMap((each, index) => each.path.slice(index ? 1 : 0));
-    if (leg.last && distance > 0) this.#suggest(leg.token, distance, path);
+    if (leg.drag !== "keys") return leg.last && this.#finish(legs);
+    const finish = () => {
+      if (this.#legs.get(leg.token) === legs) this.#legs.delete(leg.token);
+      this.#finish(legs);
+    };
+    clearTimeout(this.#strides.get(leg.token));
+    this.#strides.set(leg.token, setTimeout(finish, STRIDE_MS));
   }
-}
 
-/**
- * A drag out of turn must not come back as a Move later.
- * @param {View | null | undefined} view @param {string} token
- */
-export function canMove(view, token) {
-  const mover = view?.combatants.find((each) => each.token === token);
-  return view?.offers.some(({ gesture, actor }) => gesture === "move" && actor === mover?.id);
+  /** @param {Leg[]} legs */
+  #finish(legs) {
+    // Sums of unit conversions are not exact, and 3.0000001 spaces must not cost a fourth.
+    const distance = Math.round(legs.reduce((sum, each) => sum + each.distance, 0));
+    const path = legs.flatMap((each, index) => each.path.slice(index ? 1 : 0));
+    if (distance > 0) this.#moved(legs[0].token, path, distance);
+  }
 }

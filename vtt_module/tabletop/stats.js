@@ -27,8 +27,9 @@ function meaning(name) {
 /** @param {string} name */
 const readings = (name) => [`spelled ${spelling(name)}`, `meaning ${meaning(name)}`];
 
-/** @param {Field} stat */
-const namesOf = (stat) => [stat.name, stat.label, ...(stat.aka ?? [])];
+/** A filler alone names nothing: a sheet's `init.total` is no called total. @param {Field} stat */
+const namesOf = (stat) =>
+  [stat.name, stat.label, ...(stat.aka ?? [])].filter((name) => !FILLERS.includes(name));
 
 /** @param {Field} stat @param {string} name @param {(name: string) => string} reduce */
 const agrees = (stat, name, reduce) => namesOf(stat).some((known) => reduce(known) === reduce(name));

@@ -19,6 +19,15 @@ import { serial } from "./serial.js";
  * @property {boolean} [defeated]
  * @property {boolean} [prone]
  * @property {Record<string, string>} [conditions]
+ * @property {Record<string, number>} [values]
+ * @property {string[]} [concealed]
+ * @property {string[]} [cannot_show]
+ * @property {Record<string, number>} [tally]
+ * @property {Record<string, number>} [spent]
+ * @property {boolean} [own_rules]
+ * @property {boolean} [read_only]
+ * @property {boolean} [in_sight]
+ * @property {string} [combatant]
  * @property {number} [temp]
  * @property {Position} [position]
  * @property {number | null} [initiative]
@@ -41,12 +50,9 @@ export class TokenSync {
   #tabletop;
   /** @type {readonly Write[]} */
   #writes = [];
-  /**
-   * @type {Set<string>} Attempted writes are remembered, so that one which the tabletop rejects is not tried
-   *   for ever.
-   */
-  #tried = new Set();
-  /** @type {Write[]} These writes are applied, but are not yet in a list that the bridge has acknowledged. */
+  /** @type {Map<string, boolean>} Each write is tried once, and this says whether it failed. */
+  #tried = new Map();
+  /** @type {{write: Write, left: unknown}[]} These are applied, but not yet in a list that was acknowledged. */
   #written = [];
   #sent = "";
   #stopped = false;
@@ -72,7 +78,7 @@ export class TokenSync {
   follow(view) {
     this.#writes = view.writes ?? [];
     const wanted = new Set(this.#writes.map((write) => JSON.stringify(write)));
-    this.#tried = new Set([...this.#tried].filter((write) => wanted.has(write)));
+    this.#tried = new Map([...this.#tried].filter(([write]) => wanted.has(write)));
     return this.refresh();
   }
 
@@ -87,10 +93,11 @@ export class TokenSync {
   async #sync() {
     for (const write of this.#writes) await this.#apply(write).catch(this.#tabletop.failed);
     if (this.#idle) return;
-    const tokens = this.#tabletop.tokens();
+    const tokens = this.#tabletop.tokens().map((token) => ({ ...token, refused: this.#refusedOn(token) }));
     const list = JSON.stringify(tokens);
-    if (list === this.#sent) return;
-    const marked = tokens.map((token) => ({ ...token, written: this.#writtenOn(token) }));
+    // A blow or a push may leave a token as it was, and the bridge still waits to hear of it.
+    if (list === this.#sent && !this.#written.some(({ write }) => write.step)) return;
+    const marked = tokens.map((token) => ({ ...token, ...this.#writtenOn(token) }));
     await this.#socket.ask({ type: "tokens", encounter: this.#encounter, tokens: marked });
     this.#sent = list;
     this.#written = [];
@@ -98,32 +105,51 @@ export class TokenSync {
 
   /** @param {Write} write */
   async #apply(write) {
-    if (this.#idle || !this.#tabletop.write || this.#tried.has(JSON.stringify(write))) return;
+    const key = JSON.stringify(write);
+    if (this.#idle || !this.#tabletop.write || this.#tried.has(key)) return;
     if (this.#tabletop.takes?.(write.field) === false) return;
-    const token = this.#tabletop.tokens().find(({ id }) => id === write.token);
-    if (!token || !holds(token, write.field, write.old)) return;
-    this.#tried.add(JSON.stringify(write));
+    const find = () => this.#tabletop.tokens().find(({ id }) => id === write.token);
+    const before = find();
+    if (!before || !same(heldBy(before, write), write.old)) return;
+    if (write.temp !== undefined && before.temp !== write.temp) return;
+    this.#tried.set(key, true);
     await this.#tabletop.write(write);
-    this.#written.push(write);
+    const after = find();
+    const left = after && heldBy(after, write);
+    this.#written.push({ write, left });
+    this.#tried.set(key, !write.step && !same(left, write.new));
+  }
+
+  /** @param {Token} token */
+  #refusedOn({ id }) {
+    const failed = this.#writes.filter(
+      (write) => write.token === id && this.#tried.get(JSON.stringify(write)),
+    );
+    return [...new Set(failed.map(({ field }) => field))];
   }
 
   /** A field that has been changed again since we wrote it counts as edited by hand. @param {Token} token */
   #writtenOn(token) {
-    const ours = this.#written.filter(
-      (write) => write.token === token.id && holds(token, write.field, write.new),
-    );
-    return [...new Set(ours.map((write) => write.field))];
+    const ours = this.#written
+      .filter(({ write, left }) => write.token === token.id && same(heldBy(token, write), left))
+      .map(({ write }) => write);
+    const answered = ours.filter(({ step }) => step).map(({ field, step }) => [field, step]);
+    return { written: [...new Set(ours.map(({ field }) => field))], answered: Object.fromEntries(answered) };
   }
 }
 
-/** @param {Token} token @param {Write["field"]} field @param {Write["old"]} value */
-function holds(token, field, value) {
-  if (Array.isArray(value)) {
-    const held = Object.keys(token.conditions ?? {});
-    return held.length === value.length && value.every((condition) => held.includes(condition));
-  }
-  if (typeof value !== "object") return (field === "health" ? token.stats?.health : token[field]) === value;
-  const { position } = token;
-  if (!position || (position.map ?? "") !== (value.map ?? "")) return false;
-  return Math.hypot(position.x - value.x, position.y - value.y) < 0.02;
+/** Gives what a token holds of the field that a write is about. @param {Token} token @param {Write} write */
+function heldBy(token, { field, name = "" }) {
+  if (field === "health") return token.stats?.health;
+  if (field === "conditions") return Object.keys(token.conditions ?? {});
+  if (field === "values" || field === "spent") return token[field]?.[name];
+  return token[field];
+}
+
+/** @param {any} held @param {any} value */
+function same(held, value) {
+  if (!(held instanceof Object && value instanceof Object)) return held === value;
+  if (Array.isArray(value)) return held.length === value.length && value.every((id) => held.includes(id));
+  const apart = Math.max(Math.abs(held.x - value.x), Math.abs(held.y - value.y));
+  return (held.map ?? "") === (value.map ?? "") && apart < 0.02;
 }

@@ -5,7 +5,6 @@ import {
   adjuster,
   budget,
   chooser,
-  draggedMove,
   drawer,
   ends,
   headline,
@@ -52,7 +51,7 @@ function row(state, timer, prompted) {
   // While play waits for an answer, a row of closed buttons would only crowd it.
   const main = offers.leading.filter((offer) => isMain(offer) && !(prompted && offer.why));
   const draw = mainControl(state, offers);
-  const asking = state.picking ? picking(state, state.picking) : draggedMove(state);
+  const asking = state.picking && picking(state, state.picking);
   const idle =
     !main.length && !asking && !offers.end && !offers.others.some((one) => isMain(one) && !one.why);
   if (prompted && idle) return null;

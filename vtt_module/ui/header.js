@@ -8,6 +8,7 @@ import { dismiss, menuButton } from "./core/popups.js";
 import { GM } from "./core/viewers.js";
 import { t } from "./core/words.js";
 import { encounterMenu, viewAsMenu } from "./menus.js";
+import { differenceBanners } from "./track/differences.js";
 
 /** @import { Content } from "./core/dom.js" */
 /** @import { Offer } from "./net/protocol.js" */
@@ -15,6 +16,8 @@ import { encounterMenu, viewAsMenu } from "./menus.js";
 
 /** @type {Record<string, {sign: string, keys: string}>} */
 const STEPS = { undo: { sign: "↶", keys: "Control+Z" }, redo: { sign: "↷", keys: "Control+Shift+Z" } };
+/** The dock shows these, and has the header's other offers in its menu. */
+const DOCKED = ["undo", "redo", "free_move"];
 
 /** @param {PanelState} state */
 export function header(state) {
@@ -48,7 +51,7 @@ export function header(state) {
 /** The dock has room for the clock, undo and the menu, which holds the rest. @param {PanelState} state */
 export function dockTools(state) {
   const { view } = state;
-  const steps = view.offers.filter(({ action }) => action in STEPS);
+  const steps = view.offers.filter(({ action }) => DOCKED.includes(action));
   const when = [view.seconds && clock(view.seconds), view.heading].filter(Boolean).join(" · ");
   return h(
     ".tl-dock-tools",
@@ -138,6 +141,7 @@ export function banners(state) {
   const canRewind = state.viewpoint.as === GM && state.live?.offers.some(({ action }) => action === "rewind");
   return [
     offline(state),
+    view.status !== "ended" && differenceBanners(state),
     view.past &&
       banner(
         "past",

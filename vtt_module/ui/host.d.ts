@@ -62,6 +62,12 @@ export interface Host {
   /** Lists the table's users, to pick owners and "view as" from. */
   users?(): { id: string; name: string }[];
   focusToken?(token: string): void;
+  /** A target lasts for one turn. */
+  clearTargets?(): void;
+  /** Opens the sheet behind a token, whose health can be changed only there. */
+  openSheet?(token: string): void;
+  /** Makes the token that the user has selected that of a combatant who has none. */
+  giveToken?(combatant: string): void;
   hoverToken?(token: string | null): void;
   /** Lights up the tokens that the open prompts name, in place of those before. An empty list clears. */
   highlight?(tokens: string[]): void;
@@ -82,8 +88,12 @@ export interface Panel {
   setSelected(tokens: string[]): void;
   /** Lights up a token's cards. */
   highlight(token: string | null): void;
-  /** Offers, and does not yet charge, the Move for a finished drag. Both are in grid spaces. */
-  suggestMove(token: string, distance: number, path: [number, number][]): void;
+  /** Says that the user has clicked a token, which aims at it or answers whom to pick. */
+  aim(token: string): void;
+  /** Says that this user has dragged a token, which may be its Move. The path is of centres, in grid spaces. */
+  moved(token: string, path: [number, number][], distance: number): void;
+  /** Says that the tabletop's own undo has taken a token back along this path. */
+  movedBack(token: string, path: [number, number][]): void;
   /**
    * Keeps that token's current offers drawn in `element`, as on a token's HUD. Returns a function that ends
    * this.

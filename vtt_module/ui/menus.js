@@ -13,6 +13,7 @@ import { openStats } from "./forms/stat-grid.js";
 import { openSave } from "./prep/library.js";
 import { choosePicture, setPortrait, takesPortraits } from "./prep/portraits.js";
 import { openRecap } from "./prep/recap.js";
+import { differences } from "./track/differences.js";
 import { isDragged } from "./track/drag.js";
 import { HealthBox, healthOffer, healthTargets, healthWords } from "./track/health.js";
 import { journal } from "./track/journal.js";
@@ -99,6 +100,7 @@ export function openCardMenu(state, opened, anchor) {
         who && face(who),
         h("div", null, h("h2", null, who?.name ?? card.label), facts(state, card, who)),
       ),
+      who && differences(state, who),
       state.host.shape === "slim" && pools(state, who),
       typed && health.draw(),
       effects(state, who?.effects ?? (who ? [] : [{ id: card.key, label: card.label }])),

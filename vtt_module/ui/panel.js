@@ -4,6 +4,7 @@
 import { Alerts } from "./alerts.js";
 import { act } from "./bar/acting.js";
 import { bar } from "./bar/bar.js";
+import { aimAt, chargeDrag, takeBackDrag } from "./bar/moving.js";
 import { promptedTokens, prompts } from "./bar/prompts.js";
 import { tokenOffers } from "./bar/token-offers.js";
 import { countDoubleClicksOnce } from "./core/clicks.js";
@@ -25,7 +26,7 @@ import { journal } from "./track/journal.js";
 import { outcome } from "./track/outcome.js";
 import { track } from "./track/track.js";
 
-/** @import { View } from "./net/protocol.js" */
+/** @import { CombatantView, View } from "./net/protocol.js" */
 /** @import { Connection, Host, Panel } from "./host.js" */
 
 /** Below this width the track is a list. It is the breakpoint of the style sheets' container queries. */
@@ -75,6 +76,12 @@ export function mount(element, connection, host) {
     highlighted = tokens.join();
   }
 
+  /** @param {string} token @param {(who: CombatantView) => unknown} use */
+  function withToken(token, use) {
+    const who = state.live?.status === "running" && state.live.combatants.find((one) => one.token === token);
+    if (who && !state.viewpoint.view) use(who);
+  }
+
   element.classList.add("turnline", "tl-panel");
   element.tabIndex = -1;
   layer.className = "turnline tl-layer";
@@ -89,12 +96,15 @@ export function mount(element, connection, host) {
 
   return {
     setTargets(tokens) {
+      if (state.picking && tokens.length === 1) return withToken(tokens[0], (who) => aimAt(state, who));
       if (tokens.length) state.selected = [];
       state.setMap({ targeted: tokens });
     },
     setSelected: (tokens) => state.setMap({ selected: tokens }),
     highlight: (token) => state.setMap({ lit: token }),
-    suggestMove: (token, distance, path) => state.setMap({ dragged: { token, distance, path } }),
+    aim: (token) => withToken(token, (who) => aimAt(state, who)),
+    moved: (token, path, distance) => withToken(token, (who) => chargeDrag(state, who, path, distance)),
+    movedBack: (token, path) => withToken(token, (who) => takeBackDrag(state, who, path)),
     mountOffers(hud, token) {
       hud.classList.add("turnline");
       countDoubleClicksOnce(hud);

@@ -24,7 +24,8 @@ _NOT_NOW = because("That cannot be done now.")
 class Action:
     """What an action does, who may ever do it, and what makes a late command stale.
 
-    `by`: "actor" takes an actor, whom the sender must own; "owner" takes `targets`, likewise.
+    `by`: "actor" takes an actor, whom the sender must own; "owner" takes `targets` or a `target` as its
+    first field, likewise.
 
     `answers`: "turn" is stale once the actor has acted or the turn has ended; "action" also once whoever
     is up has done more; "latest" means the next or the last of something, and is stale after any step;

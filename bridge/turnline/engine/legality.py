@@ -68,8 +68,10 @@ def check_command(
             _check_seen(snapshot, one, args[one.name], visibility)
             if not command.force:
                 _check_allowed(offer, one, args[one.name])
-    if action.by == "owner" and not all(visibility.owns(id) for id in args["targets"]):
-        raise forbidden("You can do that only for your own combatants.", "targets")
+    if action.by == "owner":
+        whose = offer.fields[0]
+        if not all(map(visibility.owns, _picked(whose, args[whose.name]))):
+            raise forbidden("You can do that only for your own combatants.", whose.name)
     return offer, Move(command.action, command.actor, args, command.force)
 
 

@@ -50,6 +50,12 @@ class Position(Struct, frozen=True, omit_defaults=True):
         apart = max(abs(self.x - other.x), abs(self.y - other.y))
         return round(max(apart - (self.size + other.size) / 2 + 1, 0), 2)
 
+    def is_at(self, other: "Position | None") -> bool:
+        """Whether the two are one spot, but for a tabletop's rounding to pixels."""
+        if other is None or self.map != other.map:
+            return False
+        return max(abs(self.x - other.x), abs(self.y - other.y)) < 0.02
+
     def moved(self, dx: float, dy: float) -> "Position":
         return Position(round(self.x + dx, 3), round(self.y + dy, 3), self.size, self.map)
 
@@ -76,6 +82,28 @@ class Token(Struct, frozen=True, omit_defaults=True):
     temp: int | None = None
     initiative: float | None = None
     """What the tabletop's own system rolled. A fraction only breaks ties."""
+    own_rules: bool = False
+    """Whether its sheet's system has rules for health, and so decides what comes of damage and healing."""
+    read_only: bool = False
+    """Whether its health can be changed only on the sheet itself."""
+    values: dict[str, int] = {}
+    """The value of each of its `conditions` that has one."""
+    concealed: tuple[str, ...] = ()
+    """Those of its `conditions` that the tabletop keeps from the players."""
+    cannot_show: tuple[str, ...] = ()
+    """The conditions that it was asked to show, and has no status for."""
+    tally: dict[str, int] = {}
+    """The successes and failures of its sheet's own death saves."""
+    spent: dict[str, int] = {}
+    """How much is gone of each named counter that its sheet keeps."""
+    in_sight: bool | None = None
+    """Whether a PC could see the spot where it stands, if the tabletop can tell."""
+    refused: tuple[str, ...] = ()
+    """The fields whose write the tabletop could not carry out."""
+    answered: dict[str, int] = {}
+    """The `step` of each write that has just been carried out, by its field."""
+    combatant: str = ""
+    """It is to become the token of this combatant, who has none."""
 
 
 class Edit(Struct, frozen=True):
@@ -95,7 +123,7 @@ class Identity(Struct, frozen=True, omit_defaults=True):
     hidden_spans: tuple[tuple[int, int | None], ...] = field(default=(), name="veiled")
     """The spans of revs in which players could not see them; the last is open if they cannot now."""
     position: Position | None = None
-    """Where they would stand if no rule had ever pushed them: see `Combatant.shift`."""
+    """Where they would stand if play had never moved them: see `Combatant.shift`."""
     away: bool = False
     dice: Literal["digital", "real", "tabletop"] = "digital"
     orders: dict[str, str] = {}
@@ -109,6 +137,14 @@ class Identity(Struct, frozen=True, omit_defaults=True):
     """The rev at which they last took over the id. It is None until that step has its rev."""
     former: tuple["Identity", ...] = ()
     character: str = ""
+    fogged: bool = False
+    """Whether they are hidden only because they joined where no PC could see them."""
+    noticed: int | None = None
+    """The number of their turn in which they last acted on someone while hidden."""
+    strayed: Position | None = None
+    """Where they stood before their player moved the token without a Move."""
+    retries: int = 0
+    """How often the GM has had their token's writes tried again."""
 
 
 Cast = dict[str, Identity]
@@ -123,6 +159,26 @@ class Counter(Struct, frozen=True):
     refill: Literal["turn", "round", "never"] = "never"
     grows: bool = False
     """Whether they can come to have more than `max`."""
+
+
+class Landing(Struct, frozen=True, omit_defaults=True):
+    """Where play last put someone, in the step of this `rev`."""
+
+    rev: int
+    position: Position
+    pushed_from: Position | None = None
+    """It is set if they were pushed in a straight line, which a tabletop's walls may cut short."""
+    edit: Edit | None = None
+    """The placing by hand that was the latest then."""
+
+
+class Ask(Struct, frozen=True):
+    """A change that the step of this `rev` asks of a sheet with rules of its own, and what it held before."""
+
+    rev: int
+    change: int
+    health: int
+    temp: int
 
 
 class Combatant(Struct, omit_defaults=True):
@@ -140,7 +196,10 @@ class Combatant(Struct, omit_defaults=True):
     wave: str = ""
     turns: int = 0
     shift: tuple[float, float] = (0.0, 0.0)
-    """All forced movement so far, in spaces."""
+    """How far play has moved them in all, in spaces."""
+    landed: Landing | None = None
+    asks: tuple[Ask, ...] = ()
+    """What their sheet has yet to answer. Until then, their health is the game's forecast."""
     own_counters: tuple[Counter, ...] = ()
     """The counters that the GM gave them, besides the game's."""
     spent: dict[str, int] = {}
@@ -344,6 +403,8 @@ class Gist(Struct, frozen=True, omit_defaults=True):
     """Whether the line is only for those who see two or more of the involved."""
     real: int | None = None
     """What takes the place of `amount` for those who know the numbers of the one who is involved."""
+    minor: bool = False
+    """Whether it is too slight to retell, as a Move is."""
 
 
 class Line(Struct, frozen=True, omit_defaults=True):

@@ -99,6 +99,8 @@ class Ruleset(ABC, Generic[Game]):
     """The heading that it stands under in the list of games."""
     sheet_paths: Mapping[str, Mapping[str, str]] = {}
     """For each Foundry system, the path of each stat on its character sheets."""
+    system_rules: Mapping[str, Mapping[str, Any]] = {}
+    """For each Foundry system that has rules for health, how to ask it for a change."""
     takes_initiative: bool = False
     """Whether it goes by the initiative that a tabletop's system has rolled for a token."""
     actions: Mapping[str, Action]
@@ -205,6 +207,10 @@ class Ruleset(ABC, Generic[Game]):
     def preparations(self, scene: Scene[Game]) -> Iterable[Offer]:
         """The GM's offers that are open before the start and after the end too, such as editing costs."""
         return ()
+
+    def charges_movement(self, scene: Scene[Game], id: str) -> bool:
+        """Whether moving costs someone anything now, so that a player may not simply place their token."""
+        return False
 
     def fights(self, scene: Scene[Game], id: str) -> bool:
         """Whether someone who is not out keeps their side in the fight. A bystander does not."""

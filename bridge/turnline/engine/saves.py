@@ -28,7 +28,7 @@ def settle(scene: Scene[Any], prompt: Prompt, move: Move) -> None:
     if prompt.kind == CONCENTRATION:
         _concentrate(scene, id, prompt)
         return
-    rule = scene.rules.at_zero(scene, id)
+    rule = scene.at_zero(id)
     scene.label = f"{who(id)}’s roll against death"
     if choice == "skip" or not dying.is_dying(scene, id):
         return

@@ -56,7 +56,7 @@ class Snapshot:
 
     def working_copy(self, cup: Cup, sender: Viewer) -> Scene[Any]:
         state = self.rules.decoder.decode(self.stored)
-        return Scene(self.rules, state, self.cast, self.catalog, cup, sender)
+        return Scene(self.rules, state, self.cast, self.catalog, cup, sender, self.rev + 1)
 
     @cached_property
     def offers(self) -> list[Offer]:

@@ -35,7 +35,7 @@ from .dice import Chance, Cup, Roll
 from .errors import Refusal, Restless, invalid
 from .identity import record_changes
 from .legality import Since, check_command
-from .model import GM, Command, Held, Line, Move, State, Underway, Viewer
+from .model import GM, Command, Held, Line, Move, Position, State, Underway, Viewer
 from .offers import Offer
 from .ruleset import Ruleset
 from .scene import EVERYONE, Needed, Scene, concentration
@@ -57,6 +57,7 @@ class StepResult:
     binding: bool
     """Whether a rule says that a player may not take the step back."""
     arrivals: dict[str, Recruit]
+    mover: tuple[str, Position] | None = None
 
 
 def create(
@@ -153,24 +154,29 @@ def conclude(
     after = Snapshot.of(scene, rev, cast)
     changed = after.state != before.state
     arrivals = {id: one for id, one in scene.arrivals.items() if id in scene}
-    return StepResult(after, changed, scene.lines, label, acted, scene.ended, rolled, scene.binding, arrivals)
+    return StepResult(
+        after, changed, scene.lines, label, acted, scene.ended, rolled, scene.binding, arrivals, scene.mover
+    )
 
 
 def _run(scene: Scene[Any], move: Move) -> bool:
     action = actions.find_action(scene, move.action)
     assert action is not None
+    id, aims = move.actor, {move.get("target"), *move.get("targets", ())} - {None, move.actor}
+    if id and aims and scene.cast[id].hidden:
+        scene.change_identity(id, noticed=scene[id].turns)
     action.run(scene, move)
     return True
 
 
 def _attempt(scene: Scene[Any], unit: Callable[[], bool], move: Move | None = None) -> bool:
     """Plays one unit whole, or else puts everything back and holds play until its needs are met."""
-    stored, cast = msgspec.json.encode(scene.state), scene.cast
+    stored, cast, mover = msgspec.json.encode(scene.state), scene.cast, scene.mover
     line_count, ended_count, drawn_count = len(scene.lines), len(scene.ended), len(scene.cup.drawn)
     try:
         return unit()
     except (Needed, Refusal) as stop:
-        scene.state, scene.cast = scene.rules.decoder.decode(stored), cast
+        scene.state, scene.cast, scene.mover = scene.rules.decoder.decode(stored), cast, mover
         del scene.lines[line_count:], scene.ended[ended_count:]
         if isinstance(stop, Refusal):
             raise

@@ -109,6 +109,35 @@ class _CounterSection(Section):
     grows = Flag()
 
 
+class _Call(Schema):
+    """A method of a system's actor. Among its arguments, "$amount" and "$token" are filled in."""
+
+    method = Text(60, required=True)
+    args = several(fields.Raw(), 10)
+
+
+class _SystemRules(Schema):
+    """docs/foundry.md describes each key."""
+
+    attribute = Text(200)
+    damage = fields.Nested(_Call)
+    trims_healing = Flag()
+    temp_first = Text(200)
+    knocks_out = Flag()
+    restores = several(Text(200), 10)
+    restore_options = fields.Dict(Text(60))
+    live_paths = fields.Dict(word(), Text(200))
+    tally = fields.Dict(OneOf("successes", "failures"), Text(200))
+    spent = fields.Dict(word(), Text(200))
+    values = fields.Dict(word(), Text(200))
+    readings = fields.Dict(Text(40), Text(200))
+    private = several(Text(60), 20)
+    secret_setting = Text(120)
+    condition_items = fields.Dict(OneOf("list", "raise", "lower"), Text(200))
+    rolls_initiative = fields.Dict(Text(60))
+    wears_initiative = Flag()
+
+
 class GameSchema(Schema):
     """The keys that a manifest of any family has. `common_keys` finishes reading them."""
 
@@ -118,6 +147,7 @@ class GameSchema(Schema):
     group = Text(40)
     counters = table(_CounterSection, limits.COUNTERS)
     systems = fields.Dict(Text(60), fields.Dict(word(), Text(200)))
+    system_rules = fields.Dict(Text(60), fields.Nested(_SystemRules))
     presets = several(fields.Nested(_PresetSection), 10)
 
 

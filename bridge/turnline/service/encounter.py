@@ -13,8 +13,7 @@ from gevent.lock import Semaphore
 from msgspec.structs import replace
 
 from ..catalog import Catalog
-from ..engine import hand_edits, token_sync
-from ..engine.dice import Chance
+from ..engine.dice import Chance, Cup
 from ..engine.errors import Refusal, invalid
 from ..engine.forecast import forecast
 from ..engine.identity import cast_for, record_changes
@@ -22,6 +21,7 @@ from ..engine.legality import is_stalled
 from ..engine.model import GM, SCREEN, Cast, Command, Line, Token, Viewer
 from ..engine.snapshot import Snapshot
 from ..engine.step import StepResult, reroll, step
+from ..engine.tabletop import overlay, sync
 from ..engine.take_back import play_and_judge
 from ..engine.text import secret
 from ..engine.views.build import Builder, Context, build_view
@@ -124,7 +124,7 @@ class Encounter:
             known = {one.token.id for one in self.snapshot.cast.values() if one.token and not one.token.gone}
             new = {token.sheet for token in tokens if token.sheet and token.id not in known}
             actors = sheets.remembered(self._store, self.record.table, new)
-            stepped = token_sync.sync(self.snapshot, tokens, actors, self._paced_chance())
+            stepped = sync.sync(self.snapshot, tokens, actors, self._paced_chance())
             after = stepped.snapshot
             if not stepped.changed and after.state != self.snapshot.state:
                 # An edit needs no step of its own, unless a restart could not lay it over the last one.
@@ -250,7 +250,13 @@ class Encounter:
             raise Refusal(f"That moment was in the game “{restored.rules.id}”, which is not installed.")
         entry.lines += edit_lines
         entry.ended = list({*self.snapshot.state.acting, *restored.state.acting})
-        return dataclasses.replace(restored, cast=record_changes(restored.cast, restored.state, entry.rev))
+        cast = restored.cast
+        if command.action == history.FREE_MOVE and (mover := self.history.head.mover) in restored.scene:
+            scene = restored.working_copy(Cup(self._chance, {}), GM)
+            scene.rev = entry.rev
+            scene.put(mover, self.history.head.destination)
+            cast = scene.cast
+        return dataclasses.replace(restored, cast=record_changes(cast, restored.state, entry.rev))
 
     def _passed(self, entry: Entry) -> Iterator[Snapshot]:
         """The states that a move through history passes on its way."""
@@ -382,6 +388,7 @@ class Encounter:
             self.history.head.rev,
             unplayable=rules.notice if type(rules) is Uninstalled else "",
             standing=standing(self.snapshot, self.record, self._party.characters(self.record.table)),
+            mover=self.history.head.mover,
         )
 
     def _restore(self, step: int, cast: Cast, rev: int) -> tuple[Snapshot, list[Line]]:
@@ -390,7 +397,7 @@ class Encounter:
         if type(restored.rules) is Uninstalled:
             return restored, []
         cast_then = cast_for(cast, restored.state, step)
-        return hand_edits.lay_over(dataclasses.replace(restored, cast=cast_then), step)
+        return overlay.lay_over(dataclasses.replace(restored, cast=cast_then), step)
 
     def _read(self, step: int, cast: Cast, rev: int) -> Snapshot:
         stored = self._store.encounters.state(self.record.id, step)
@@ -402,6 +409,8 @@ def _fill_entry(entry: Entry, stepped: StepResult) -> None:
     if stepped.changed:
         entry.kind, entry.cursor = "step", Cursor(entry.rev)
         entry.label, entry.acted, entry.ended = stepped.label, stepped.acted, stepped.ended
+        if stepped.mover:
+            entry.mover, entry.destination = stepped.mover
 
 
 def _digest(command: Command) -> str:

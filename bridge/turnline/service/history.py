@@ -41,7 +41,9 @@ from ..schemas import LARGEST_REV
 from ..store.encounters import Cursor, Encounters, Entry, damaged
 from .pacing import pacer
 
-ACTIONS = ("undo", "redo", "rewind", "reroll")
+FREE_MOVE = "free_move"
+"""It undoes a Move, and leaves the token where the Move led."""
+ACTIONS = ("undo", "redo", "rewind", "reroll", FREE_MOVE)
 RECENT = 48
 """This many entries stay in memory: enough for the journal's last lines and nearly any late command."""
 OLDEST_VIEW = 2000
@@ -49,6 +51,7 @@ OLDEST_VIEW = 2000
 
 _TO = Field.number("to", "Journal line", 0, LARGEST_REV)
 _REWIND = offer("rewind", "Rewind to here", _TO, place="none")
+_FREE_MOVE = offer(FREE_MOVE, "Free placing", place="header", help="The token stays, and the Move is undone.")
 
 
 class History:
@@ -133,6 +136,8 @@ class History:
             yield offer("redo", f"Redo {self.entry(self.cursor.redo).label}", place="header", hotkey="y")
         if self.head.rolled:
             yield offer("reroll", f"Reroll {self.head.label}", place="menu")
+        if self.head.mover:
+            yield _FREE_MOVE
         yield _REWIND
 
     def _may_take_back(self, viewer: Viewer) -> bool:
@@ -156,7 +161,10 @@ class History:
         if not any(one.action == command.action and not one.why for one in self.offers(viewer, take_back)):
             if viewer.role != "gm":
                 raise forbidden("Only your own last move, if it rolled and revealed nothing. Ask the GM.")
-            raise Refusal(f"There is nothing to {command.action}.")
+            is_free = command.action == FREE_MOVE
+            raise Refusal(
+                "The last step was no Move." if is_free else f"There is nothing to {command.action}."
+            )
 
     def travel(self, command: Command, entry: Entry, seen: Callable[[Entry], bool]) -> None:
         """Makes `entry` the undo, rewind or redo that the command asks for.
@@ -168,7 +176,7 @@ class History:
             assert undo.was is not None
             entry.kind, entry.cursor, entry.acted = "redo", undo.was, undo.acted
             entry.lines = [_line("Redone", undo.label, undo.acted, seen(undo))]
-        elif command.action == "undo":
+        elif command.action in ("undo", FREE_MOVE):
             assert self.head.was is not None
             self._go_back(entry, self.head.was.head, self.head.label)
             dice = ", with its rolls" if self.head.rolled else ""

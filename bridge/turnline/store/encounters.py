@@ -12,7 +12,7 @@ from typing import Literal, TypeVar
 import msgspec
 from msgspec import Struct
 
-from ..engine.model import Cast, Command, Line, Status
+from ..engine.model import Cast, Command, Line, Position, Status
 from .database import Database, Statement, unavailable
 
 T = TypeVar("T")
@@ -76,6 +76,9 @@ class Entry(Struct, omit_defaults=True):
     undone: bool = False
     prepared: Cast | None = None
     """On the step that starts the fight: who everyone was until then, which play may change for good."""
+    mover: str = ""
+    destination: Position | None = None
+    """On a Move along a path: who made it, and where the path leads."""
 
 
 class Encounters:

@@ -1,5 +1,6 @@
 """The world that the tests play in: Ana and Bo against a raider and a wolf, paired with a real bridge."""
 
+import copy
 import json
 
 from browser.foundry.seats import Seat
@@ -40,6 +41,13 @@ class Mill(Foundry):
 
     def setting(self, key, value):
         self.put(f"Setting.{key}", key=f"turnline.{key}", value=json.dumps(value))
+
+    def play(self, system, game, **sheet):
+        """Makes this a world of another system, in which everyone has this sheet."""
+        self.packages = [system]
+        self.setting("game", game)
+        for actor in ("ana", "bo", "raider", "wolf"):
+            self.documents[f"Actor.{actor}"]["system"] = copy.deepcopy(sheet)
 
     def forget_settings(self):
         """As a world in which the module has never run."""

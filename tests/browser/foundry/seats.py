@@ -65,6 +65,11 @@ class Seat:
         self.page.mouse.move(x + columns * CELL, y + rows * CELL)
         self.page.mouse.up()
 
+    def sees_at(self, id, column, row):
+        self.until(
+            f"(({{x, y}}) => x === {column * CELL} && y === {row * CELL})(canvas.scene.tokens.get('{id}'))"
+        )
+
     def sees_token(self, id, look, on=True):
         has_look = re.compile(rf"\b{look}\b")
         token = expect(self.token(id))

@@ -27,10 +27,15 @@ CATCHES = [
         "tokensAnnounceRefresh": "badges",
         "trackerRowsHaveNames": "rows",
         "windowsRefit": "windows",
+        "idsAreKept": "keptId",
+        "tokensDisplace": "displace",
+        "wallsCanBeTested": "walls",
     },
     {"recipientsHonoured": "recipients", "sortIsOverridable": "order"},
 ]
 """The check that each switch should fail. They are tried in batches, because a failing check waits."""
+CATCHES_UNDER_A_SYSTEM = {"entryPointWorks": "entryPoint", "systemRollsInitiative": "initiative"}
+NEED_A_SYSTEM = {"entryPoint", "initiative", "values"}
 NOTES = {"uiTop", "finiteCost", "prone", "silentPointer", "leavesWithToken"}
 
 
@@ -59,7 +64,8 @@ def test_it_passes_leaves_nothing_behind_and_then_catches_each_false_assumption(
     mill.join("ann")
     before = set(mill.documents)
     verdicts = run(gm)
-    assert (verdicts.keys(), verdicts["yes"]) == ({"ok", "yes"}, NOTES)
+    assert (verdicts.keys(), verdicts["yes"]) == ({"ok", "yes", "skipped"}, NOTES)
+    assert verdicts["skipped"] == NEED_A_SYSTEM
     assert set(mill.documents) == before
     assert gm.page.evaluate("[canvas.scene.id, game.combat.id]") == ["mill", "fight"]
 
@@ -69,7 +75,7 @@ def test_it_passes_leaves_nothing_behind_and_then_catches_each_false_assumption(
     assert "Foundry 13.350, plain-system" in report
     assert [word for word in (key, mill.id, "127.0.0.1", "Greta", "Ann", "Raider") if word in report] == []
 
-    assert {switch for batch in CATCHES for switch in batch} >= set(NEEDED)
+    assert {switch for batch in (*CATCHES, CATCHES_UNDER_A_SYSTEM) for switch in batch} >= set(NEEDED)
     believed = dict(mill.switches)
     for batch in CATCHES:
         mill.switches = believed | dict.fromkeys(batch, False)
@@ -77,6 +83,20 @@ def test_it_passes_leaves_nothing_behind_and_then_catches_each_false_assumption(
         assert run(gm)["FAILED"] == set(batch.values())
     assert set(mill.documents) == before
     mill.errors = [error for error in mill.errors if "element.querySelector" not in error]  # The odd HUD
+
+
+@pytest.mark.parametrize("shape", ["v14"])
+def test_it_tries_a_systems_entry_point_values_and_initiative_on_a_scratch_actor(mill):
+    mill.play(
+        "dnd5e", "dnd-5e", attributes={"hp": {"value": 7, "max": 8}, "exhaustion": 0, "init": {"total": 1}}
+    )
+    gm = open_setup(mill)
+    before = json.dumps(mill.all("Actor"))
+    verdicts = run(gm)
+    assert ("FAILED" in verdicts, verdicts["ok"] >= NEED_A_SYSTEM) == (False, True)
+    gm.run("Object.assign(double.world.switches, value)", dict.fromkeys(CATCHES_UNDER_A_SYSTEM, False))
+    assert run(gm)["FAILED"] == set(CATCHES_UNDER_A_SYSTEM.values())
+    assert json.dumps(mill.all("Actor")) == before
 
 
 @pytest.mark.parametrize("shape", ["v14-contrary"])

@@ -11,10 +11,6 @@ KILL = {"target": "raider", "rolls": {"ana": [5], "raider": [0]}}
 SHOVE = {"target": "raider", "rolls": {"ana": [2], "raider": [0]}}  # 2 spaces
 
 
-def stands_at(seat, token, column, row):
-    seat.until(f"(({{x, y}}) => x === {column * 80} && y === {row * 80})(canvas.scene.tokens.get('{token}'))")
-
-
 def test_the_gm_maps_fields_from_likely_matches_and_an_unmapped_stat_is_typed_once_for_its_actor(mill):
     mill.setting("fields", {})
     for actor in ("ana", "bo", "raider", "wolf"):
@@ -72,9 +68,9 @@ def test_health_defeat_pushes_and_prone_are_written_and_undo_reverses_each(mill)
     expect(gm.page.locator(".combatant.defeated")).to_have_count(0)
 
     gm.send("maneuver.shove", "ana", **SHOVE)
-    stands_at(gm, "raider", 7, 7)
+    gm.sees_at("raider", 7, 7)
     gm.send("undo")
-    stands_at(gm, "raider", 5, 7)
+    gm.sees_at("raider", 5, 7)
 
     gm.send("maneuver.trip", "ana", **SHOVE)
     expect(gm.card("Raider")).to_contain_text("Prone")
@@ -90,10 +86,9 @@ def test_undo_never_overwrites_a_later_edit_by_hand(mill):
     gm.send("attack.strike", "ana", **STRIKE)
     gm.has_health("raider", 3)
     gm.send("maneuver.shove", "ana", **SHOVE)
-    stands_at(gm, "raider", 7, 7)
+    gm.sees_at("raider", 7, 7)
     gm.run("token('raider').actor.update({'system.hp.value': 4})")
-    gm.drag("raider", 0, 2)
-    stands_at(gm, "raider", 7, 9)
+    gm.run("token('raider').update({y: 720})")
     gm.run("token('raider').update({name: 'Reaver'})")
     expect(gm.card("Reaver").get_by_role("img", name="Health 4")).to_be_visible()
 
@@ -102,7 +97,7 @@ def test_undo_never_overwrites_a_later_edit_by_hand(mill):
     gm.has_spent(0)
     gm.view_until("!view.writes?.length")
     gm.has_health("raider", 4)
-    stands_at(gm, "raider", 7, 9)
+    gm.sees_at("raider", 7, 9)
 
 
 def test_each_kind_of_result_can_be_turned_off(mill):
@@ -117,7 +112,7 @@ def test_each_kind_of_result_can_be_turned_off(mill):
 
     gm.set("writeHealth", True)
     gm.has_health("raider", 1)
-    stands_at(gm, "raider", 5, 7)
+    gm.sees_at("raider", 5, 7)
     assert mill.all("ActiveEffect") == []
     assert not mill.documents["Combat.fight.Combatant.c-raider"].get("defeated")
 

@@ -31,6 +31,7 @@ NEEDED = (
     *("moveHookGivesUser", "onlyGmsFlagCombats", "optionsTravel", "senderNamed", "socketRelays"),
     *("sortIsOverridable", "statusesToggle", "stepsFireTurnEvents", "tokensAnnounceRefresh"),
     *("trackerRowsHaveNames", "turnEventsCanBeSkipped", "windowsRefit"),
+    *("entryPointWorks", "idsAreKept", "systemRollsInitiative", "tokensDisplace", "wallsCanBeTested"),
 )
 SHAPES = {
     "v13": (13, BELIEVED),

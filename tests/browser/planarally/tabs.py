@@ -8,6 +8,13 @@ FIND = """const shape = (name) => [...idMap.values()].find(
     (each) => state.properties.readonly.data.get(each.id)?.name === name
 ); const everywhere = {ui: true, server: true}"""
 
+TAGS = """((shape) => {
+  const [texts, canvas] = [[], document.createElement("canvas").getContext("2d")];
+  canvas.fillText = (text) => texts.push(text);
+  for (const {render} of shape.dependentShapes) render(canvas, {topLeft: shape.center, w: 50, h: 50});
+  return texts;
+})"""
+
 
 class Tab:
     def __init__(self, page, bridge):
@@ -16,7 +23,6 @@ class Tab:
         self.panel = self.dock.locator(".tl-panel")
         self.names = self.panel.locator("[data-card][data-combatant] strong")
         self.active = self.panel.locator("[data-card][data-state=active] strong")
-        self.dragged = self.panel.locator("[data-dragged]")
         self.problem = self.dock.get_by_role("alert")
         self.entries = page.locator(".ContextMenu li")
 
@@ -75,6 +81,18 @@ class Tab:
         point = self.look(f"g2l(shape({name!r}).center)")
         return point["x"], point["y"]
 
+    def square(self, name):
+        """The column and row that a token stands in."""
+        centre = self.look(f"shape({name!r}).center")
+        return round(centre["x"] / 50 - 0.5, 1), round(centre["y"] / 50 - 0.5, 1)
+
+    def sees_at(self, name, column, row):
+        until(lambda: self.square(name) == (column, row), what=f"{name} to stand at {column}, {row}")
+
+    def tags(self, name):
+        """What is written under a token."""
+        return self.look(f"{TAGS}(shape({name!r}))")
+
     def sees_marked(self, *names):
         marked = "[...idMap.values()].filter((each) => each.showHighlight)"
         named = f"{marked}.map(({{id}}) => state.properties.readonly.data.get(id).name)"
@@ -108,6 +126,9 @@ class Tab:
 
     def combatants(self):
         return {one["name"]: one for one in self.bridge.ask("GET", self.encounter())["combatants"]}
+
+    def journal(self):
+        return [line["text"] for line in self.bridge.ask("GET", self.encounter())["journal"]]
 
     def command(self, action, actor=None, rolls=None, **args):
         """A command of the GM's from outside the page, which is how a test chooses the dice."""

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.planarally.live import LiveTab
+from driver import until
 
 ADDRESS = os.environ.get("TURNLINE_PLANARALLY", "").rstrip("/")
 WINDOW = {"width": 1366, "height": 768}
@@ -98,8 +99,6 @@ def test_a_gm_and_a_player_fight_with_an_ambusher_an_exploit_and_an_undo(table):
         tab.sees_marked("Wolf")
 
     gm.drag("Wolf", 3, 1)
-    expect(gm.dragged).to_contain_text("3")
-    gm.dragged.locator(".tl-primary").click()
     expect(ann.panel).to_contain_text("Wolf is Exposed to Ana.")
     expect(ann.panel.locator('[data-choice="exploit"]')).to_be_visible()
     for tab in table:
@@ -120,6 +119,125 @@ def test_a_gm_and_a_player_fight_with_an_ambusher_an_exploit_and_an_undo(table):
     ann.sees("Ana", "Wolf", "Lurker")
 
 
+TOKEN = """((one, facts = state.properties.readonly.data.get(one.id)) => ({
+  position: {x: Math.round(one.center.x * 2) / 100, y: Math.round(one.center.y * 2) / 100},
+  health: systems.trackers.getAll(one.id).find(({name}) => name === "HP")?.value,
+  hidden: facts.isInvisible,
+  out: facts.isDefeated,
+}))"""
+
+
+def agree(gm, ann, **squares):
+    """Each token agrees with its card, in both browsers, and those named stand in these squares."""
+
+    def apart():
+        found = []
+        for name, card in gm.combatants().items():
+            position = {axis: card["position"][axis] for axis in "xy"}
+            wanted = {"position": position, "health": card["health"]["value"], "out": card["out"]}
+            wanted["hidden"] = card.get("hidden", False)
+            labels = [effect["label"] for effect in card.get("effects", [])]
+            for tab in gm, ann:
+                token = tab.look(f"{TOKEN}(shape({name!r}))")
+                # A player's browser gets only her own token's trackers.
+                token |= {"health": wanted["health"]} if tab is ann and name != "Ana" else {}
+                stands = tab.square(name) == squares.get(name, tab.square(name))
+                if token != wanted or not stands or card.get("differences") or gm.tags(name) != labels:
+                    found.append((name, token, wanted))
+        return found
+
+    until(lambda: not apart(), what=f"the map and the track to agree on {squares}")
+
+
+def test_a_whole_fight_is_played_with_drags_and_the_map_and_the_track_agree_after_each_step(table):
+    gm, ann = table
+    begin_home_defiant(gm, ann)
+    agree(gm, ann, Ana=(11, 11), Wolf=(12, 11))
+
+    gm.command("maneuver.shove", "Ana", target="Wolf", rolls={"Ana": [2], "Wolf": [0]})
+    agree(gm, ann, Wolf=(14, 11))
+    gm.offer("undo").click()
+    agree(gm, ann, Wolf=(12, 11))
+    gm.offer("redo").click()
+    agree(gm, ann, Wolf=(14, 11))
+
+    ann.drag("Ana", 2, 1)
+    gm.sees_marked("Wolf")
+    agree(gm, ann, Ana=(13, 12))
+    gm.offer("undo").click()
+    agree(gm, ann, Ana=(11, 11))
+    ann.drag("Ana", 2, 0)
+    gm.sees_marked("Wolf")
+    agree(gm, ann, Ana=(13, 11))
+
+    # Ann drags out of turn, and the GM sends her back.
+    ann.drag("Ana", -3, 1)
+    gm.panel.locator("[data-difference=strayed] [data-keep=track]").click()
+    agree(gm, ann, Ana=(13, 11))
+
+    gm.command("set_options", reactions=False)
+    gm.command("maneuver.trip", "Wolf", target="Ana", rolls={"Wolf": [2], "Ana": [0]})
+    agree(gm, ann)
+    until(lambda: ann.tags("Ana") == ["Prone"])
+    gm.command("end_turn", "Wolf")
+    gm.sees_marked("Lurker")
+
+    gm.drag("Lurker", -5, 1)
+    expect(gm.offer("undo")).to_have_accessible_name(re.compile("Lurker’s Move"))
+    agree(gm, ann, Lurker=(17, 10))
+    gm.page.keyboard.press("Control+z")
+    expect(gm.offer("redo")).to_have_accessible_name(re.compile("Lurker’s Move"))
+    agree(gm, ann, Lurker=(22, 9))
+    gm.drag("Lurker", -6, 1)
+    gm.offer("free_move").click()
+    agree(gm, ann, Lurker=(16, 10))
+    gm.drag("Lurker", -2, 2)
+    expect(gm.offer("undo")).to_have_accessible_name(re.compile("Lurker’s Move"))
+    gm.command("attack.strike", "Lurker", target="Ana", rolls={"Lurker": [3]})
+    agree(gm, ann, Lurker=(14, 12))
+    gm.panel.get_by_role("button", name="Reveal Lurker").click()
+    ann.sees("Ana", "Wolf", "Lurker")
+    agree(gm, ann)
+
+    # The wolf's token is deleted by mistake, and both the map and the track take that back.
+    gm.page.mouse.click(*gm.where("Wolf"))
+    gm.page.keyboard.press("Delete")
+    ann.sees("Ana", "Lurker")
+    gm.page.keyboard.press("Control+z")
+    gm.offer("undo").click()
+    ann.until("shape('Wolf')")
+
+    gm.command("spend", "Wolf", slots=6)
+    gm.sees_marked("Ana")
+    ann.page.mouse.click(*ann.where("Lurker"))
+    expect(ann.offer("attack.strike").first).to_contain_text("Lurker")
+    for foe in "Lurker", "Wolf":
+        gm.command("attack.strike", "Ana", target=foe, rolls={"Ana": [12]})
+        agree(gm, ann)
+    gm.command("end")
+    for foe in "Lurker", "Wolf":
+        ann.until(f"{TOKEN}(shape({foe!r})).out")
+    until(lambda: ann.tags("Ana") == [])
+
+
+def test_walls_stop_a_shove_and_hide_a_foe_who_joins_behind_them(table):
+    gm, ann = table
+    begin_home_defiant(gm, ann)
+    gm.make_token("Pillar", 14, 11)
+    gm.make_token("Rat", 16, 11)
+    gm.look("systems.properties.setBlocksMovement(shape('Pillar').id, true, everywhere)")
+    gm.look("systems.properties.setBlocksVision(shape('Pillar').id, 1, everywhere)")
+    gm.command("maneuver.shove", "Ana", target="Wolf", rolls={"Ana": [2], "Wolf": [0]})
+    agree(gm, ann, Wolf=(13, 11))
+
+    gm.look("systems.locationSettings.setFowLos(true, undefined, true)")
+    gm.choose("Rat", "Add to Turnline")
+    gm.until("state.properties.readonly.data.get(shape('Rat').id).isInvisible")
+    ann.sees("Ana", "Wolf")
+    gm.drag("Rat", -1, 3)
+    expect(gm.panel.get_by_role("button", name="Reveal Rat")).to_be_visible()
+
+
 def test_the_track_and_the_map_follow_each_other_across_a_reload(table):
     gm, ann = table
     begin_home_defiant(gm, ann)
@@ -129,7 +247,7 @@ def test_the_track_and_the_map_follow_each_other_across_a_reload(table):
     ann.sees("Ana", "Wolf")
 
     ann.drag("Ana", -2, 1)
-    expect(ann.dragged).to_contain_text("2")
+    until(lambda: "Ana moves 2 m." in ann.journal() or gm.bridge.ask("GET", gm.encounter())["prompts"])
     ann.card("Wolf").click()
     ann.until("Math.abs(g2l(shape('Wolf').center).x - innerWidth / 2) < 1")
 
@@ -220,3 +338,5 @@ def test_one_game_after_another_is_played_from_tokens_and_takes_an_override(tabl
         gm.card("Wolf").first.click(button="right")
         gm.page.locator('.tl-menu [data-action="hide"]').click()
         ann.sees("Ana")
+        gm.until("state.properties.readonly.data.get(shape('Wolf').id).isInvisible")
+        gm.set_invisible("Wolf", False)

@@ -104,6 +104,43 @@ def test_a_deleted_token_leaves_the_track_until_that_is_undone(visit):
     assert set(gm.combatants()) == {"Ana", "Wolf", "Bear"}
 
 
+def test_a_token_and_its_card_are_linked_again_when_both_deletions_are_undone(visit):
+    gm = begin(visit)
+    gm.page.mouse.click(*gm.where("Bear"))
+    gm.page.keyboard.press("Backspace")
+    gm.sees("Ana", "Wolf")
+    gm.page.keyboard.press("Control+z")
+    gm.offer("undo").click()
+    gm.command("set_counter", target="Bear", counter="health", value=4)
+    gm.until("shape('Bear').trackers.at(-1).value === 4")
+    assert set(gm.combatants()) == {"Ana", "Wolf", "Bear"}
+
+
+def test_a_card_that_has_lost_its_token_says_so_and_can_be_given_another(visit):
+    gm = begin(visit)
+    gm.look("idMap.delete(shape('Bear').id)")
+    gm.sees("Ana", "Wolf")
+    gm.offer("undo").click()
+    give = gm.panel.locator("[data-difference=token] button")
+    give.click()
+    expect(gm.problem).to_contain_text("First select one token")
+    gm.look("systems.selected.set(fake.put({name: 'Cub', trackers: {HP: 3}}).id)")
+    give.click()
+    until(lambda: gm.combatants()["Bear"]["counters"]["health"] == 3)
+    expect(give).to_have_count(0)
+
+
+def test_hiding_and_revealing_a_card_reach_the_token_or_say_that_they_could_not(visit):
+    gm = begin(visit)
+    gm.command("hide", target="Bear")
+    gm.until("shape('Bear').isInvisible")
+    gm.change("Bear", layer="dm")
+    gm.command("reveal", target="Bear")
+    expect(gm.panel.locator("[data-difference=hidden]")).to_contain_text("still hidden on the map")
+    gm.panel.locator("[data-keep=token]").click()
+    until(lambda: gm.combatants()["Bear"].get("hidden"))
+
+
 def test_a_token_can_be_removed_and_added_again_from_its_menu(visit):
     gm = muster(visit)
     gm.choose("Bear", "Remove from Turnline")
@@ -154,6 +191,8 @@ def test_clearing_the_map_leaves_an_ended_fight_as_it_was(visit):
     gm.look("idMap.clear()")
     gm.pass_time(2)
     assert set(gm.combatants()) == {"Ana", "Wolf", "Bear"}
+    gm.click("Next fight")
+    expect(gm.dock).to_contain_text("Pick its game")
 
 
 def test_a_second_gm_tab_takes_over_when_the_first_closes(visit):

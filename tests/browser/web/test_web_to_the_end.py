@@ -58,7 +58,7 @@ def test_apex_is_won_by_a_recycle_effect_and_a_typed_blow(bridge, gm_at):
     gm.open_card("cutthroat")
     gm.dialog.get_by_role("button", name="Add a re:Cycle Effect").click()
     gm.dialog.get_by_label("What").fill("Bleeds")
-    gm.dialog.get_by_label("Damage").fill("8")
+    gm.dialog.get_by_label("Damage", exact=True).fill("8")
     gm.submit()
     for _ in "Sable", "Yuna", "Cutthroat":
         gm.press("end_turn")
@@ -74,7 +74,7 @@ def test_a_fluid_fight_is_ended_by_a_fire_that_comes_every_round(bridge, gm_at):
     gm.from_menu("Schedule an event")
     gm.dialog.get_by_label("What").fill("The depot burns")
     gm.dialog.get_by_label("Repeats every").fill("1")
-    gm.dialog.get_by_label("Damage").fill("4")
+    gm.dialog.get_by_label("Damage", exact=True).fill("4")
     for name in "Foreman", "Looter 1", "Looter 2":
         gm.dialog.get_by_label(name).check()
     gm.submit()

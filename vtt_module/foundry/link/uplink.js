@@ -3,12 +3,17 @@
 
 import { BridgeApi } from "../../ui/net/bridge-api.js";
 import { pairing } from "../settings.js";
+import { loadGames } from "../sheets/games.js";
+import { combatantsOf, combatOf } from "../sync/combats.js";
+import { rollMissing } from "../sync/initiative.js";
 import { DirectTransport } from "./direct-transport.js";
 import { RelayClient } from "./relay-client.js";
 
 /** @import { Connection } from "../../ui/host.js" */
 /** @import { Command } from "../../ui/net/protocol.js" */
 /** @import { ViewStore } from "./view-store.js" */
+
+const REPORT_MS = 300;
 
 export class Uplink {
   #store;
@@ -25,8 +30,31 @@ export class Uplink {
   }
 
   /** @param {string} encounter @param {Command} command */
-  send(encounter, command) {
+  async send(encounter, command) {
+    if (command.action === "start" && !command.rolls && !command.real_dice) await this.#rollFirst(encounter);
     return this.#transport.send(encounter, command);
+  }
+
+  /** A roll that reaches the bridge after the start still counts, so the wait for it is short. @param {string} encounter */
+  async #rollFirst(encounter) {
+    const [view, combat] = [this.#store.views.get(encounter), combatOf(encounter)];
+    if (view?.status !== "setup" || !combat?.getFlag("turnline", "rolls")) return;
+    const rules = (await loadGames(this.api)).find(({ id }) => id === view.ruleset);
+    // Whoever has called a total or rolls real dice has a number coming.
+    const rolling = view.combatants.filter(
+      ({ stats, dice }) => stats?.total === undefined && dice !== "real",
+    );
+    if (
+      !(await rollMissing(
+        combat,
+        rules,
+        rolling.flatMap(({ token }) => combatantsOf(combat, token)),
+      ))
+    )
+      return;
+    let { rev } = view;
+    const isNewer = () => Number(this.#store.views.get(encounter)?.rev) > rev;
+    while (await this.#store.until(isNewer, REPORT_MS)) rev = Number(this.#store.views.get(encounter)?.rev);
   }
 
   /** Gives a panel its connection to one encounter. @param {string} encounter @returns {Connection} */

@@ -3,14 +3,17 @@
 
 import { serial } from "../../tabletop/serial.js";
 import { GM, SCREEN } from "../../ui/core/viewers.js";
-import { linkedEncounters, onDocuments } from "../sync/combats.js";
-import { report } from "../ui/notices.js";
+import { encounterOf, linkedEncounters, onDocuments } from "../sync/combats.js";
+import { report, say, warn } from "../ui/notices.js";
 
 /** @import { BridgeApi } from "../../ui/net/bridge-api.js" */
 /** @import { View } from "../../ui/net/protocol.js" */
 /** @import { BridgeSocket } from "../../ui/net/socket.js" */
 /** @import { ViewerId } from "../../ui/core/viewers.js" */
 /** @typedef {(encounter: string, viewer: ViewerId, view: View | null) => void} Listener */
+
+/** The bridge watches at most so many encounters for one socket. */
+const MOST_WATCHED = 32;
 
 export class WatchedViews {
   /**
@@ -21,6 +24,7 @@ export class WatchedViews {
   #api;
   #forEveryone = false;
   #requested = "";
+  #warned = false;
   #update = serial(() => this.#request(), report);
   /** @type {Set<Listener>} */
   #listeners = new Set();
@@ -30,7 +34,9 @@ export class WatchedViews {
   constructor(socket, api) {
     this.#socket = socket;
     this.#api = api;
+    const hook = Hooks.on("renderCombatTracker", () => void this.#update());
     this.#stops = [
+      () => Hooks.off("renderCombatTracker", hook),
       socket.on("watched", ({ encounter, user, view }) => this.#receive(encounter, user, view)),
       onDocuments(this.#update),
     ];
@@ -56,7 +62,11 @@ export class WatchedViews {
 
   async #request() {
     if (this.#socket.status.state !== "online") return;
-    const linked = linkedEncounters();
+    const [viewed, all] = [encounterOf(game.combat), linkedEncounters()];
+    const isCrowded = all.length > MOST_WATCHED;
+    const linked = isCrowded
+      ? [...new Set([viewed ?? [], all.toReversed()].flat())].slice(0, MOST_WATCHED)
+      : all;
     const players = game.users.filter((user) => user.active && !user.isGM).map((user) => user.id);
     const users = this.#forEveryone ? [GM, SCREEN, ...players] : [GM];
     const wanted = JSON.stringify([linked, users]);
@@ -65,7 +75,9 @@ export class WatchedViews {
     this.#requested = wanted;
     for (const id of this.latest.keys()) if (!linked.includes(id)) this.latest.delete(id);
     for (const id of linked) if (!known.has(id)) this.#receive(id, GM, null);
-    this.#socket.post({ type: "watch", encounters: linked.filter((id) => known.has(id)), users });
+    if (isCrowded && !this.#warned) warn(say("TooMany", { most: MOST_WATCHED }));
+    this.#warned = isCrowded;
+    await this.#socket.ask({ type: "watch", encounters: linked.filter((id) => known.has(id)), users });
   }
 
   /** @type {Listener} */

@@ -95,6 +95,14 @@ export const COMBAT_CHECKS = {
     return calls.some(([, , options]) => "turnline" in options);
   },
 
+  async keptId({ combat }) {
+    const _id = foundry.utils.randomID();
+    await combat.createEmbeddedDocuments("Combatant", [{ _id }], { keepId: true });
+    const kept = combat.combatants.get(_id);
+    await kept?.delete();
+    return Boolean(kept);
+  },
+
   gmFlags({ combat }) {
     const player = need(
       game.users.find((user) => !user.isGM),

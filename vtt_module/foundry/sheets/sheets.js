@@ -21,7 +21,7 @@ const guessed = new WeakMap();
 export const forgetGuess = (actor) => void guessed.delete(actor);
 
 /** @param {object} object @param {string} path @returns {unknown} */
-const at = (object, path) => (path ? foundry.utils.getProperty(object, path) : undefined);
+export const at = (object, path) => (path ? foundry.utils.getProperty(object, path) : undefined);
 
 /** @param {Owner} actor @param {string} path */
 export const hasField = (actor, path) => at(actor, path) !== undefined;
@@ -54,7 +54,11 @@ export function pathsOf(actor, rules, picks = game.settings.get("turnline", "fie
   const { [kindOf(actor)]: own = {}, ...others } = picks;
   const onSheet = (/** @type {Paths} */ paths) =>
     Object.fromEntries(Object.entries(paths).filter(([, path]) => hasField(actor, path)));
-  const fallbacks = [rules.paths, ...Object.values(others).reverse()].map(onSheet);
+  // A flag of a likely name may well mean something else, so one that the game has a path for is not guessed.
+  const flags = rules.stats.filter(({ name, kind }) => kind === "flag" && name in rules.paths);
+  const unguessed = Object.fromEntries(flags.map(({ name }) => [name, ""]));
+  const games = { ...unguessed, ...onSheet(rules.paths), ...onSheet(rules.system?.live_paths ?? {}) };
+  const fallbacks = [games, ...Object.values(others).reverse().map(onSheet)];
   const given = [...fallbacks, own].reduce(overlay);
   const key = JSON.stringify([rules.id, given]);
   const known = guessed.get(actor);
@@ -79,11 +83,34 @@ export function overlay(under, over) {
  */
 export function readSheet(actor, rules) {
   const paths = pathsOf(actor, rules);
-  const values = statsOf(rules).map((stat) => [stat.name, asStat(stat, at(actor, paths[stat.name]))]);
+  const values = statsOf(rules).map((stat) => [stat.name, readStat(stat, at(actor, paths[stat.name]))]);
   const { damage, temp, ...stats } = Object.fromEntries(values.filter(([, value]) => value !== undefined));
   if (!paths.health && damage !== undefined && "max_health" in stats)
     stats.health = stats.max_health - damage;
   return { stats, temp: paths.temp ? Math.max(temp ?? 0, 0) : undefined };
+}
+
+/** A tick box that stands for a number, such as a second turn, gives its most or its least. @param {Field} stat @param {unknown} value */
+function readStat(stat, value) {
+  if (stat.kind !== "number" || typeof value !== "boolean") return asStat(stat, value);
+  return (value ? stat.max : stat.min) ?? undefined;
+}
+
+/**
+ * Says whether the system's own rules hold for an actor's health. They do not for another field that the GM
+ * has picked.
+ * @param {Owner} actor @param {MappedGame} rules
+ */
+export function hasOwnRules(actor, rules) {
+  const { health, damage } = pathsOf(actor, rules);
+  const pool = health || damage;
+  return Boolean(rules.system && pool && pool === (rules.paths.health ?? rules.paths.damage));
+}
+
+/** Reads the numbers at these paths, where the sheet has them. @param {Owner} actor @param {Paths} [paths] */
+export function readCounts(actor, paths = {}) {
+  const found = Object.entries(paths).map(([name, path]) => [name, at(actor, path)]);
+  return Object.fromEntries(found.filter(([, count]) => Number.isInteger(count) && Number(count) >= 0));
 }
 
 /**
@@ -105,7 +132,10 @@ export async function writeSheet(actor, rules, stat, value) {
   });
   const stored = at(actor._source, path);
   if (!isNumeric(stored) && !(stat === "temp" && stored === null)) throw failure("Sheets.Computed");
-  await actor.update({ [path]: typeof stored === "string" ? String(wanted) : wanted });
+  await actor.update(
+    { [path]: typeof stored === "string" ? String(wanted) : wanted },
+    { ...rules.system?.restore_options },
+  );
   if (Number(at(actor, path)) !== wanted) throw failure("Sheets.NotTaken");
 }
 

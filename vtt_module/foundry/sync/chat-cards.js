@@ -17,7 +17,7 @@ export function cardsOf(lines) {
   /** @type {Map<number, string>} */
   const leftovers = new Map();
   for (const [action, group] of Map.groupBy(lines, (line) => line.action ?? line.key)) {
-    const shown = group.filter(({ kind, title }) => title || KINDS.includes(kind));
+    const shown = group.filter(({ kind, title, minor }) => !minor && (title || KINDS.includes(kind)));
     if (!shown.length) continue;
     const [{ rev }, told] = [shown[0], shown.some(({ title }) => title)];
     if (!told && !leftovers.has(rev)) {
@@ -50,7 +50,9 @@ export function markup(all) {
     amounts.length === 1 && amount(amounts[0]),
     element("strong", first?.title ?? ""),
     element("p", details),
-    ...[...(first ? [] : of("play")), ...of("recap")].map(({ text }) => element("p", text)),
+    ...[...(first ? [] : of("play")), ...of("recap").filter((line) => !told.includes(line))].map(({ text }) =>
+      element("p", text),
+    ),
     ...of("fall").map(({ text }) => element("strong", text)),
     dice.length > 0 && `<details>${element("summary", say("Chat.Dice"))}${dice.join("")}</details>`,
   ];

@@ -51,7 +51,9 @@ export const sourceOf = (id) => `foundry/${game.world.id}/${id}`;
 /**
  * @typedef {object} Label Labels are kept on the Combat, because a player can write their own Combatant's flags.
  * @property {string} [token] The bridge knows the combatant by this id.
- * @property {number} [score] We wrote this into `initiative` when the Combat was handed back.
+ * @property {number} [score] We wrote this into `initiative`, so it is no roll.
+ * @property {boolean} [revealed] The GM has revealed it, whatever its disposition.
+ * @property {string} [card] It is the token of this combatant, who had none.
  */
 
 /** @param {Combatant.Implementation} combatant @returns {Label} */

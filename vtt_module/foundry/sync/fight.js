@@ -7,7 +7,8 @@ import { loadGames } from "../sheets/games.js";
 import { applyResult, takesResult } from "../sheets/results.js";
 import { report } from "../ui/notices.js";
 import { ChatPoster } from "./chat.js";
-import { labelCombatants } from "./combats.js";
+import { isSteered, labelCombatants, labelOf } from "./combats.js";
+import { rollMissing, tellScores } from "./initiative.js";
 import { describeTokens } from "./tokens.js";
 import { TrackerSync } from "./tracker-sync.js";
 
@@ -23,8 +24,9 @@ export class Fight {
   #tracker;
   #tokens;
   #stopped = false;
+  #labelling = false;
   /** Tokens are described only once the game is known and they have their labels. */
-  #prepare = serial(() => this.#label(), report);
+  #prepare = serial(() => this.#label().finally(() => (this.#labelling = false)), report);
 
   /** @param {BridgeSocket} socket @param {Combat.Stored} combat @param {View} view */
   constructor(socket, combat, view) {
@@ -34,7 +36,7 @@ export class Fight {
     this.#tracker = new TrackerSync(combat);
     this.chat = new ChatPoster(this.#api, combat, view.id);
     this.#tokens = new TokenSync(socket, view.id, {
-      ready: () => this.#rules?.id === this.#view.ruleset,
+      ready: () => this.#rules?.id === this.#view.ruleset && !this.#labelling,
       tokens: () => (this.#rules ? describeTokens(combat, this.#rules) : []),
       write: async (write) => this.#rules && applyResult(combat, this.#rules, write),
       takes: takesResult,
@@ -50,6 +52,10 @@ export class Fight {
     await this.#tokens.follow(this.#view);
   }
 
+  get ended() {
+    return this.#view.status === "ended";
+  }
+
   async refresh() {
     this.#tracker.refresh();
     await this.#prepare();
@@ -62,12 +68,18 @@ export class Fight {
   }
 
   async #label() {
+    this.#labelling = true;
     const { combat } = this;
     const { ruleset } = this.#view;
     const known = this.#rules?.id === ruleset;
     const rules = known ? this.#rules : (await loadGames(this.#api)).find(({ id }) => id === ruleset);
     if (!this.#stopped && game.combats.has(combat.id)) {
+      const running = this.#view.status === "running";
+      const newcomers = combat.combatants.filter((row) => !labelOf(row).token);
+      if (running) await rollMissing(combat, rules, newcomers);
       await labelCombatants(combat);
+      if (running && rules?.system?.rolls_initiative && isSteered(combat))
+        await tellScores(combat, this.#view);
       // A player has no view before the fight begins, and their tab must know whether they may roll.
       const rolls = Boolean(rules?.takes_initiative);
       if (rolls !== Boolean(combat.getFlag("turnline", "rolls")))

@@ -53,8 +53,16 @@ export class Leader {
       fight = new Fight(this.#socket, combat, view);
       this.#fights.set(view.id, fight);
     }
+    const hasJustEnded = view.status === "ended" && !fight.ended;
     fight.chat.rewindTo(view.step ?? 0);
-    fight.follow(view);
+    const followed = fight.follow(view);
+    if (hasJustEnded) this.#endCombat(fight, followed).catch(report);
+  }
+
+  /** The Combat ends with its encounter, once the last results are out. @param {Fight} fight @param {Promise<void>} followed */
+  async #endCombat(fight, followed) {
+    await Promise.all([followed, fight.chat.refresh()]);
+    if (fight.ended && !this.#stopped && game.combats.has(fight.combat.id)) await fight.combat.delete();
   }
 
   /** @param {string} encounter */

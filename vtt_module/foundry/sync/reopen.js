@@ -1,9 +1,10 @@
-// This module gives an encounter a Combat again, made of those of its tokens that still exist.
+// This module gives an encounter a Combat again, made of those of its tokens that still exist, and
+// makes the Combat of the fight after it.
 
 import { newId } from "../../ui/core/ids.js";
 import { sourceOf, tokenOf } from "./combats.js";
 
-/** @import { CombatantView } from "../../ui/net/protocol.js" */
+/** @import { CombatantView, View } from "../../ui/net/protocol.js" */
 /** @import { Uplink } from "../link/uplink.js" */
 
 /** @param {Uplink} uplink @param {string} encounter */
@@ -23,6 +24,23 @@ export async function reopen(uplink, encounter) {
   if (!combat) return;
   await routes.update({ source: sourceOf(combat.id), archived: false });
   await combat.activate();
+}
+
+/** The next fight has the last one's PCs, and whichever tokens are selected. @param {View} ended */
+export async function nextCombat(ended) {
+  const party = ended.combatants
+    .filter(({ side }) => side === "pc")
+    .flatMap(({ token }) => tokenOf(token ?? "") ?? []);
+  const tokens = new Set([...party, ...(canvas.tokens?.controlled.map(({ document }) => document) ?? [])]);
+  const combatants = [...tokens].map(({ id, parent, actorId }) => ({
+    tokenId: id,
+    sceneId: parent?.id,
+    actorId,
+  }));
+  const flags = { turnline: { choice: /** @type {const} */ ("turnline") } };
+  await (
+    await CONFIG.Combat.documentClass.create({ scene: canvas.scene?.id, combatants, flags })
+  )?.activate();
 }
 
 /** @param {CombatantView} combatant @returns {Combatant.CreateData[]} */

@@ -1,8 +1,8 @@
 // This module describes a Combat's tokens to the bridge. It reads documents only, because the leader may be
 // looking at another scene or have no canvas at all.
 
-import { conditionsOf, statusOf } from "../sheets/conditions.js";
-import { readSheet } from "../sheets/sheets.js";
+import { conditionsOf } from "../sheets/conditions.js";
+import { hasOwnRules, readCounts, readSheet } from "../sheets/sheets.js";
 import { labelOf, tokenIdOf } from "./combats.js";
 import { aliasOf, isHidden } from "./secrecy.js";
 
@@ -40,11 +40,28 @@ function describe(combatant, rules) {
     owners,
     hidden: isHidden(combatant),
     defeated: combatant.isDefeated,
-    prone: actor && statusOf("prone") ? actor.statuses.has("prone") : undefined,
-    conditions: actor ? conditionsOf(actor) : undefined,
     position: token ? positionOf(token) : undefined,
     initiative: rolled ? initiative : undefined,
-    ...(actor && readSheet(actor, rules)),
+    combatant: labelOf(combatant).card,
+    ...(actor &&
+      describeSheet(
+        actor,
+        rules,
+        owners.length > 0 || token?.disposition === CONST.TOKEN_DISPOSITIONS.FRIENDLY,
+      )),
+  };
+}
+
+/** @param {Actor.Implementation} actor @param {MappedGame} rules @param {boolean} friendly */
+function describeSheet(actor, rules, friendly) {
+  const [{ system }, own] = [rules, hasOwnRules(actor, rules)];
+  return {
+    ...readSheet(actor, rules),
+    ...conditionsOf(actor, system, friendly),
+    own_rules: own,
+    read_only: own && !system?.attribute,
+    tally: own ? readCounts(actor, system?.tally) : undefined,
+    spent: readCounts(actor, system?.spent),
   };
 }
 

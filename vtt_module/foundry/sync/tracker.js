@@ -1,5 +1,6 @@
 // This module makes Foundry's Combat defer to the bridge, in every tab: its sort, its buttons and its turn
 // events. The class extends whatever the game system has installed, and acts as before for any other Combat.
+// A system may pass its methods more arguments than core does, so each override passes them all on.
 
 import { TAB } from "../link/channel.js";
 import { inform, report, say } from "../ui/notices.js";
@@ -18,6 +19,9 @@ import { markerOf } from "./tracker-sync.js";
 /** @param {Combatant.Implementation} combatant */
 const rankOf = (combatant) => combatant.getFlag("turnline", "rank") ?? Number.MAX_SAFE_INTEGER;
 
+/** @type {WeakSet<object>} A system may set the turn as a round ends, which needs no notice. */
+const endingRound = new WeakSet();
+
 /** @param {Controls} controls */
 export function steerCombats(controls) {
   const Base = /** @type {typeof Combat} */ (CONFIG.Combat.documentClass);
@@ -33,17 +37,17 @@ export function steerCombats(controls) {
 
     /**
      * Foundry may pass this method around unbound.
-     * @override @param {Combatant.Implementation} a @param {Combatant.Implementation} b
+     * @override @param {Combatant.Implementation} a @param {Combatant.Implementation} b @param {[]} more
      */
-    _sortCombatants(a, b) {
-      if (!isSteered(a.parent)) return super._sortCombatants(a, b);
+    _sortCombatants(a, b, ...more) {
+      if (!isSteered(a.parent)) return super._sortCombatants(a, b, ...more);
       return rankOf(a) - rankOf(b) || (a.id ?? "").localeCompare(b.id ?? "", "en");
     }
 
-    /** @override */
-    async startCombat() {
+    /** @override @param {[]} args */
+    async startCombat(...args) {
       if (!(await controls.mayBegin(this))) return this;
-      return isSteered(this) ? this.#press("start") : super.startCombat();
+      return isSteered(this) ? this.#press("start") : super.startCombat(...args);
     }
 
     /**
@@ -67,24 +71,24 @@ export function steerCombats(controls) {
       return this;
     }
 
-    /** @override */
-    async nextTurn() {
-      return isSteered(this) ? this.#press("next") : super.nextTurn();
+    /** @override @param {[]} args */
+    async nextTurn(...args) {
+      return isSteered(this) ? this.#press("next") : super.nextTurn(...args);
     }
 
-    /** @override */
-    async previousTurn() {
-      return isSteered(this) ? this.#press("undo") : super.previousTurn();
+    /** @override @param {[]} args */
+    async previousTurn(...args) {
+      return isSteered(this) ? this.#press("undo") : super.previousTurn(...args);
     }
 
-    /** @override */
-    async nextRound() {
-      return isSteered(this) ? this.#explain("Tracker.Rounds") : super.nextRound();
+    /** @override @param {[]} args */
+    async nextRound(...args) {
+      return isSteered(this) ? this.#explain("Tracker.Rounds") : super.nextRound(...args);
     }
 
-    /** @override */
-    async previousRound() {
-      return isSteered(this) ? this.#explain("Tracker.Rounds") : super.previousRound();
+    /** @override @param {[]} args */
+    async previousRound(...args) {
+      return isSteered(this) ? this.#explain("Tracker.Rounds") : super.previousRound(...args);
     }
 
     /** @override @param {Parameters<Combat["rollInitiative"]>} args */
@@ -110,14 +114,19 @@ export function steerCombats(controls) {
       if (!this.#isTwin) await super._onEndTurn(...args);
     }
 
-    /** @override @param {Combat.RoundEventContext} context */
-    async _onEndRound(context) {
-      if (!this.#isTwin) await super._onEndRound(context);
+    /** @override @param {Parameters<Combat["_onEndRound"]>} args */
+    async _onEndRound(...args) {
+      endingRound.add(this);
+      try {
+        if (!this.#isTwin) await super._onEndRound(...args);
+      } finally {
+        endingRound.delete(this);
+      }
     }
 
-    /** @override @param {Combat.RoundEventContext} context */
-    async _onStartRound(context) {
-      if (!this.#isTwin) await super._onStartRound(context);
+    /** @override @param {Parameters<Combat["_onStartRound"]>} args */
+    async _onStartRound(...args) {
+      if (!this.#isTwin) await super._onStartRound(...args);
     }
 
     /** @override @param {Parameters<Combat["_onStartTurn"]>} args */
@@ -163,7 +172,7 @@ export function steerCombats(controls) {
       ("turn" in changed && changed.turn !== combat.turn) ||
       ("round" in changed && changed.round !== combat.round);
     if (!moves || !combat.started || !isSteered(combat) || markerOf(options)) return true;
-    inform(say("Tracker.Vetoed"));
+    if (!endingRound.has(combat)) inform(say("Tracker.Vetoed"));
     return false;
   });
 }

@@ -1,8 +1,9 @@
 // This module ties the panel to the canvas: the token HUD, targets, hovering, finding a token, and drags.
 
-import { canMove, Drags } from "../../tabletop/drags.js";
-import { idOf, tokenOf } from "../sync/combats.js";
+import { Drags } from "../../tabletop/drags.js";
+import { combatantOf, idOf, tokenOf } from "../sync/combats.js";
 import { positionOf } from "../sync/tokens.js";
+import { say, warn } from "./notices.js";
 
 /** @import { PanelHost } from "./panel-host.js" */
 
@@ -12,6 +13,8 @@ import { positionOf } from "../sync/tokens.js";
 const wanted = { hovered: [], named: [] };
 /** @type {Placed[]} */
 let lit = [];
+/** A token that is selected to show where it is has not been aimed at. */
+let finding = false;
 
 /** A token that this user cannot see is neither found nor lit. @param {string | null} id */
 function visibleToken(id) {
@@ -22,7 +25,9 @@ function visibleToken(id) {
 /** @param {string} id */
 export function focusToken(id) {
   const token = visibleToken(id);
+  finding = true;
   token?.control({ releaseOthers: true });
+  finding = false;
   if (token) canvas.animatePan({ x: token.center.x, y: token.center.y });
 }
 
@@ -50,6 +55,26 @@ function light() {
 
 export const targets = () => [...game.user.targets].map((token) => idOf(token.document));
 
+export function clearTargets() {
+  for (const token of [...game.user.targets]) token.setTarget(false, { releaseOthers: false });
+}
+
+/** @param {string} id */
+export const openSheet = (id) => void tokenOf(id)?.actor?.sheet?.render(true);
+
+/**
+ * Makes the selected token that of a card. The label comes first, or the token would join as someone new.
+ * @param {Combat.Implementation | undefined} combat @param {string} card
+ */
+export async function giveToken(combat, card) {
+  const [token, ...more] = canvas.tokens?.controlled.map(({ document }) => document) ?? [];
+  if (!combat || !token || more.length || combatantOf(token)) return warn(say("SelectOne"));
+  const _id = foundry.utils.randomID();
+  await combat.setFlag("turnline", "labels", { [_id]: { card } });
+  const row = { _id, tokenId: token.id, sceneId: token.parent?.id, actorId: token.actorId };
+  await combat.createEmbeddedDocuments("Combatant", [row], { keepId: true });
+}
+
 export const selection = () => canvas.tokens?.controlled.map((token) => idOf(token.document)) ?? [];
 
 /** The panel keeps the keys while it has the focus, and someone who points at a token wants Foundry's. */
@@ -66,7 +91,11 @@ function returnKeys() {
 /** @param {PanelHost} panelHost */
 export function watchMap(panelHost) {
   Hooks.on("targetToken", (user) => void (user.isSelf && panelHost.panel?.setTargets(targets())));
-  Hooks.on("controlToken", () => panelHost.panel?.setSelected(selection()));
+  Hooks.on("controlToken", (token, controlled) => {
+    panelHost.panel?.setSelected(selection());
+    const aims = controlled && !finding && !game.user.targets.size && selection().length === 1;
+    if (aims) panelHost.panel?.aim(idOf(token.document));
+  });
   Hooks.on("canvasReady", light);
   Hooks.on("hoverToken", (token, hovered) => {
     panelHost.panel?.highlight(hovered ? idOf(token.document) : null);
@@ -93,12 +122,14 @@ function watchHud(panelHost) {
 
 /** @param {PanelHost} panelHost */
 function watchDrags(panelHost) {
-  const drags = new Drags(
-    (token, ...way) => canMove(panelHost.view, token) && panelHost.panel?.suggestMove(token, ...way),
-  );
+  const drags = new Drags((...drag) => panelHost.panel?.moved(...drag));
   Hooks.on("moveToken", (token, movement, _operation, user) => {
     const { id, chain, method, origin, passed, pending, constrained } = movement;
-    if (!user.isSelf || !token.parent || (method !== "dragging" && method !== "keyboard")) return;
+    if (!user.isSelf || !token.parent) return;
+    const centres = [origin, ...passed.waypoints].map((at) => positionOf(token, at));
+    const path = centres.map(({ x, y }) => /** @type {[number, number]} */ ([x, y]));
+    if (method === "undo") panelHost.panel?.movedBack(idOf(token), path);
+    if (method !== "dragging" && method !== "keyboard") return;
     // The cost includes difficult terrain; an impassable one is infinite, which arrives as null.
     const length = Number.isFinite(passed.cost) ? passed.cost : passed.distance;
     drags.add({
@@ -106,7 +137,7 @@ function watchDrags(panelHost) {
       drag: method === "keyboard" ? "keys" : (chain[0] ?? id),
       id,
       distance: length / token.parent.grid.distance,
-      path: [origin, ...passed.waypoints].map((at) => positionOf(token, at)).map(({ x, y }) => [x, y]),
+      path,
       last: constrained || pending.waypoints.length === 0,
     });
   });

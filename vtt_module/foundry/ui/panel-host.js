@@ -5,11 +5,22 @@ import { h, render } from "../../ui/core/dom.js";
 import { mount } from "../../ui/panel.js";
 import { rollFaces } from "../dice.js";
 import { combatOf, encounterOf, linkedEncounters, SCRATCH } from "../sync/combats.js";
+import { nextCombat, reopen } from "../sync/reopen.js";
 import { Frame } from "./frame.js";
-import { focusToken, hoverToken, lightTokens, selection, targets } from "./map.js";
-import { inform, say, words } from "./notices.js";
+import {
+  clearTargets,
+  focusToken,
+  giveToken,
+  hoverToken,
+  lightTokens,
+  openSheet,
+  selection,
+  targets,
+} from "./map.js";
+import { inform, report, say, words } from "./notices.js";
 
 /** @import { Host, Panel } from "../../ui/host.js" */
+/** @import { View } from "../../ui/net/protocol.js" */
 /** @import { Uplink } from "../link/uplink.js" */
 /** @import { ViewStore } from "../link/view-store.js" */
 
@@ -46,6 +57,8 @@ export class PanelHost {
   /** @type {Frame | undefined} */
   #frame;
   #dismissed = false;
+  /** @type {View | undefined} This fight has just ended, and its Combat with it. */
+  #ended;
 
   /** @param {ViewStore} store @param {Uplink} uplink @param {Choices} choices */
   constructor(store, uplink, choices) {
@@ -59,6 +72,10 @@ export class PanelHost {
     const encounter = this.#choose();
     const placement = game.settings.get("turnline", "placement") === "window" ? "window" : "dock";
     if (placement !== this.#placement) this.#show(false);
+    if (encounter !== this.encounter) {
+      const { view } = this;
+      this.#ended = !encounter && game.user.isGM && view?.status === "ended" ? view : undefined;
+    }
     if (encounter !== this.encounter || placement !== this.#placement) {
       this.encounter = encounter;
       this.#placement = placement;
@@ -123,6 +140,9 @@ export class PanelHost {
       users: () => game.users.filter((user) => !user.isGM).map(({ id, name }) => ({ id, name })),
       focusToken,
       hoverToken,
+      clearTargets,
+      openSheet,
+      giveToken: (card) => giveToken(combatOf(this.encounter ?? ""), card).catch(report),
       highlight: lightTokens,
       offlineActions: () => this.#leaving(),
       roll: (count, sides, _reason, token) =>
@@ -155,6 +175,7 @@ export class PanelHost {
     const { state, reason = "" } = this.#store.status;
     const combat = this.encounter ? combatOf(this.encounter) : game.combat;
     if (this.encounter === SCRATCH) return note(say("SelfTest.Running"));
+    if (this.#ended && !combat) return this.#afterwards(this.#ended);
     if (this.view || !combat || state === "connecting") return null;
     if (!game.user.isGM) return state === "offline" && this.encounter ? note(reason) : null;
     const declined = combat.getFlag("turnline", "choice") === "foundry";
@@ -165,6 +186,20 @@ export class PanelHost {
     if (!lost && (this.encounter || combat.round === 0)) return null;
     const restart = { label: say("Tracker.Restart"), run: () => this.#choices.run(combat) };
     return note(say(lost ? "Tracker.Lost" : "Tracker.Unlinked"), restart, ...this.#leaving());
+  }
+
+  /** @param {View} ended */
+  #afterwards(ended) {
+    const forget = () => {
+      this.#ended = undefined;
+      this.refresh();
+    };
+    return note(
+      say("Ended.Text", { name: ended.name }),
+      { label: say("Ended.Next"), run: () => nextCombat(ended).catch(report) },
+      { label: say("Setup.Reopen"), run: () => reopen(this.#uplink, ended.id).catch(report) },
+      { label: say("Ended.Close"), run: forget },
+    );
   }
 
   /** @param {boolean} wanted */

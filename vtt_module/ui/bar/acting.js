@@ -10,6 +10,7 @@ import {
   obstacle,
   picked,
   takesSeveral,
+  warning,
   withDraft,
 } from "../core/offers.js";
 import { t } from "../core/words.js";
@@ -44,10 +45,18 @@ export function act(state, attempt, how = {}) {
   state.close();
   if (missing.length) return askForCards(state, attempt, missing[0]);
   const usedCards = offer.fields.some(takesSeveral);
-  state.send(attempt, () => {
+  sendOrWarn(state, attempt, () => {
     if (usedCards) state.set({ selected: [] });
     how.accepted?.();
   });
+}
+
+/** What the rules warn of, such as a target out of range, takes a second click. @param {PanelState} state */
+function sendOrWarn(state, /** @type {Attempt} */ attempt, /** @type {() => void} */ accepted = () => {}) {
+  const caution = warning(attempt);
+  const run = () => state.send(attempt, accepted);
+  if (caution) state.complain({ message: caution }, { label: t("Offer.Anyway"), run });
+  else run();
 }
 
 /** @param {PanelState} state @param {Attempt} attempt @param {import("../net/protocol.js").Field} field */
@@ -119,7 +128,7 @@ function pickOne(state, { attempt, field }, chosen) {
   const value = picked({ ...field, among: null }, chosen);
   if (!value) return;
   const whole = { ...attempt, args: { ...attempt.args, [field.name]: value } };
-  if (picked(field, chosen) || attempt.force) return void state.send(whole);
+  if (picked(field, chosen) || attempt.force) return sendOrWarn(state, whole);
   const remedy = { label: t("Offer.Force"), run: () => state.send({ ...whole, force: true }) };
   state.complain({ message: field.why || t("Pick.NotThat") }, state.isGm && field.why ? remedy : undefined);
 }
@@ -129,7 +138,7 @@ export function finishPicking(state) {
   if (!state.picking) return;
   const { attempt, field } = state.picking;
   const value = takesSeveral(field) ? fromPicks(field, state.selected) : undefined;
-  state.send({ ...attempt, args: { ...attempt.args, [field.name]: value } }, () =>
+  sendOrWarn(state, { ...attempt, args: { ...attempt.args, [field.name]: value } }, () =>
     state.set({ selected: [] }),
   );
 }

@@ -14,7 +14,7 @@ import {
 import { t } from "../core/words.js";
 import { meter } from "../track/card.js";
 import { finishPicking } from "./acting.js";
-import { control, trigger } from "./controls.js";
+import { control } from "./controls.js";
 import { playable } from "./lead.js";
 import { lettersFor } from "./letters.js";
 
@@ -141,35 +141,6 @@ export function picking(state, { attempt, field }) {
       ),
     !several && field.optional && h("button.tl-button", finish, t("Pick.Nobody")),
     h("button.tl-button", { key: "cancel", onclick: () => state.set({ picking: null }) }, t("Cancel")),
-  );
-}
-
-/** A drag on the map is only offered as a Move, never charged by itself. @param {PanelState} state */
-export function draggedMove(state) {
-  const { view } = state;
-  const { dragged } = state.map;
-  const offer = view.offers.find(
-    ({ gesture, actor }) => gesture === "move" && dragged && state.combatant(actor)?.token === dragged.token,
-  );
-  if (!dragged || !offer) return null;
-  const distance = Math.round(dragged.distance);
-  const given = Object.entries({ distance, path: dragged.path });
-  const args = Object.fromEntries(
-    given.filter(([name]) => offer.fields.some((field) => field.name === name)),
-  );
-  const dismiss = () => state.setMap({ dragged: null });
-  return h(
-    ".tl-picking",
-    { key: "dragged", "data-dragged": true },
-    h("span", null, t("Bar.Dragged", { name: state.name(offer.actor), distance })),
-    trigger(
-      state,
-      { offer, args },
-      dismiss,
-      { class: { primary: true } },
-      t("Bar.Charge", { label: offer.label }),
-    ),
-    h("button.tl-button", { key: "free", onclick: dismiss }, t("Bar.Free")),
   );
 }
 

@@ -93,7 +93,9 @@ export function unaimed(state, offer) {
 export function aimed(state, /** @type {Offer} */ offer) {
   const field = subjectField(offer);
   if (!field || field.folded || offer.action === "skip" || editedField(offer)) return unaimed(state, offer);
-  const targeted = state.view.combatants.filter(({ token }) => token && state.map.targeted.includes(token));
+  const targeted = state.view.combatants.filter(
+    ({ id, token }) => id !== offer.actor && state.map.targeted.includes(token ?? id),
+  );
   const onMap = targeted.map(({ id }) => ({ card: "", combatant: id }));
   // A click on one's own card is to find the token, so aiming at oneself takes picking it when asked.
   const others = state.selected.filter(
@@ -133,7 +135,8 @@ export const canForce = (offer) => offer.why_code !== "waiting";
 
 /** Gives what the rules warn of about the chosen target. @param {Attempt} attempt */
 export function warning({ offer, args }) {
-  return offer.fields.map((field) => field.warnings?.[args[field.name]]).find(Boolean);
+  const of = (/** @type {Field} */ { name, warnings }) => [args[name]].flat().map((id) => warnings?.[id]);
+  return offer.fields.flatMap(of).find(Boolean);
 }
 
 /**

@@ -104,13 +104,14 @@ export function dismiss(onclick) {
 }
 
 /** @param {PanelState} state @param {Message} message */
-function notice(state, { text, tone, rule, remedy }) {
+function notice(state, { text, tone, rule, remedy, other }) {
   const mounted = (/** @type {HTMLElement} */ button) => button.focus({ preventScroll: true });
   return h(
     ".tl-message",
     { key: text, role: tone === "problem" ? "alert" : "status", class: { [tone]: true } },
     h("p", null, text, rule && h("span.tl-muted", null, ` (${rule})`)),
     remedy && h("button.tl-button", { onclick: remedy.run, mounted }, remedy.label),
+    other && h("button.tl-button", { key: "other", onclick: other.run }, other.label),
     dismiss(() => state.set({ message: null })),
   );
 }

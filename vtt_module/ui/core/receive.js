@@ -25,7 +25,6 @@ export function receive(state, view) {
 function startAfresh(state) {
   for (const kept of [state.unfolded, state.drafts, state.letters]) kept.clear();
   state.set({ selected: [], picking: null, popup: null, hint: null, actingFor: undefined, nextFight: null });
-  state.setMap({ dragged: null });
   backToNow(state);
 }
 
@@ -49,12 +48,16 @@ function moveOn(state, before, view) {
     if (!view.notices?.includes(text)) state.unfolded.delete(`read ${text}`);
   if (state.popup?.anchor && !state.popup.draw()) state.close();
   // A click that was never confirmed still needs checking, and a form's refusal still needs mending.
-  if (state.message && !state.popup && state.message.code !== "timeout") state.fadeMessage();
+  const { message } = state;
+  if (message && !state.popup && message.code !== "timeout" && !message.until) state.fadeMessage();
+  if (message?.until?.(view) && !message.until(before)) state.fadeMessage();
   const ended = before.turns.filter(({ key }) => !view.turns.some((turn) => turn.key === key));
   if (ended.some(({ actor }) => state.isGm || state.combatant(actor)?.mine)) {
     state.unfolded.delete("more");
+    if (message?.until) state.fadeMessage();
     state.selected = [];
-    state.setMap({ dragged: null });
+    state.setMap({ targeted: [] });
+    state.host.clearTargets?.();
   }
   deselectTheGone(state, before, view);
   const wanted = state.picking && draftName(state.picking.attempt.offer);

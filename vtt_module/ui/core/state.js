@@ -40,7 +40,6 @@ import { t } from "./words.js";
  * @property {string[]} targeted
  * @property {string[]} selected
  * @property {string | null} lit
- * @property {{token: string, distance: number, path: [number, number][]} | null} dragged
  */
 
 /**
@@ -55,7 +54,16 @@ import { t } from "./words.js";
 
 /** @typedef {{card: string, combatant: string | null}} Pick */
 /** @typedef {{label: string, run(): unknown}} Remedy */
-/** @typedef {{text: string, tone: "problem" | "news", rule?: string, code?: string, remedy?: Remedy}} Message */
+/**
+ * @typedef {object} Message
+ * @property {string} text
+ * @property {"problem" | "news"} tone
+ * @property {string} [rule]
+ * @property {string} [code]
+ * @property {Remedy} [remedy]
+ * @property {Remedy} [other] This is a second way out.
+ * @property {(view: View) => boolean} [until] It stays until this comes true, or the turn passes.
+ */
 
 const NEWS_MS = 5_000;
 /** A click that takes longer than this shows that it is on its way. */
@@ -78,7 +86,7 @@ export class PanelState {
   // What comes from the host.
 
   /** @type {MapState} */
-  map = { targeted: [], selected: [], lit: null, dragged: null };
+  map = { targeted: [], selected: [], lit: null };
   narrow = false;
 
   // What the user has chosen on the way to a command.

@@ -16,7 +16,8 @@ import { authorization, request } from "./http.js";
  *   address: string, network: boolean}} Me
  * @typedef {{table: string, title: string, game: string}} Group
  * @typedef {{id: string, title: string, summary: string, group: string,
- *   systems: Record<string, Record<string, string>>, takes_initiative: boolean, stats: Field[],
+ *   systems: Record<string, Record<string, string>>, system_rules: Record<string, object>,
+ *   takes_initiative: boolean, stats: Field[],
  *   fleeting_stats: string[], orders: Choice[], gear_forms: Offer[], presets: Preset[],
  *   suggested_preset: string}} Game
  * @typedef {{id: string, name: string, ruleset: string, game: string, status: string, source: string,

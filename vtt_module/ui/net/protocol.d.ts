@@ -26,6 +26,7 @@ export interface View {
   unit?: string;
   timer?: number;
   outcome?: OutcomeView | null;
+  mover?: string;
   outlook?: Outlook | null;
   uncertain?: boolean;
   past?: boolean;
@@ -48,6 +49,7 @@ export interface CombatantView {
   counters: Record<string, number>;
   portrait?: string;
   token?: string;
+  position?: Position | null;
   group?: string;
   falling?: boolean;
   standing?: string;
@@ -68,6 +70,16 @@ export interface CombatantView {
   wave?: string;
   character?: string;
   summoner?: string;
+  token_gone?: boolean;
+  read_only?: boolean;
+  differences?: Array<Difference>;
+}
+
+export interface Position {
+  x: number;
+  y: number;
+  size?: number;
+  map?: string;
 }
 
 export interface EffectView {
@@ -92,6 +104,13 @@ export interface PoolView {
   value: number;
   max: number;
   grows?: boolean;
+}
+
+export interface Difference {
+  field: string;
+  text: string;
+  keep_track: string;
+  keep_token: string;
 }
 
 export interface Lane {
@@ -219,6 +238,7 @@ export interface LineView {
   detail?: string;
   amount?: number | null;
   involved?: Array<string>;
+  minor?: boolean;
 }
 
 export interface Viewer {
@@ -261,16 +281,13 @@ export interface Outlook {
 
 export interface Write {
   token: string;
-  field: "conditions" | "defeated" | "health" | "position" | "prone" | "temp";
+  field: "conditions" | "defeated" | "health" | "hidden" | "position" | "prone" | "spent" | "temp" | "values";
   old: boolean | number | Array<string> | Position;
   new: boolean | number | Array<string> | Position;
-}
-
-export interface Position {
-  x: number;
-  y: number;
-  size?: number;
-  map?: string;
+  step?: number;
+  temp?: number | null;
+  name?: string;
+  retries?: number;
 }
 
 export interface Token {
@@ -291,6 +308,17 @@ export interface Token {
   conditions?: Record<string, string> | null;
   temp?: number | null;
   initiative?: number | null;
+  own_rules?: boolean;
+  read_only?: boolean;
+  values?: Record<string, number>;
+  concealed?: Array<string>;
+  cannot_show?: Array<string>;
+  tally?: Record<string, number>;
+  spent?: Record<string, number>;
+  in_sight?: boolean | null;
+  refused?: Array<string>;
+  answered?: Record<string, number>;
+  combatant?: string;
 }
 
 export interface Command {

@@ -39,6 +39,8 @@ function tags(who) {
     who.alias && !who.hidden && t("Card.Alias", { alias: who.alias }),
     who.standing || (who.falling && t("Card.Falling")),
     who.away && t("Card.Away"),
+    who.differences && t("Card.Differs"),
+    who.token_gone && t("Card.NoToken"),
     ...(who.effects ?? []).map(({ label }) => label),
   ].filter(Boolean);
 }
@@ -47,8 +49,9 @@ function tags(who) {
 const portrait = (who) => h("span.tl-portrait", { "aria-hidden": true }, face(who), symbols(who));
 
 /** The card's notes say the same in words. @param {CombatantView} who */
-function symbols({ effects = [], falling }) {
-  const icons = [...new Set([...(falling ? ["💀"] : []), ...effects.map(({ icon }) => icon || "✦")])];
+function symbols({ effects = [], falling, differences, token_gone }) {
+  const own = [...(differences || token_gone ? ["≠"] : []), ...(falling ? ["💀"] : [])];
+  const icons = [...new Set([...own, ...effects.map(({ icon }) => icon || "✦")])];
   const shown = icons.length > SYMBOLS ? [...icons.slice(0, SYMBOLS - 1), "…"] : icons;
   return (
     shown.length > 0 &&
@@ -103,7 +106,7 @@ export function cardItem(state, card, lane, inTabOrder) {
         editable,
         wanted,
         unwanted: state.picking && !wanted,
-        lit: token && (token === state.map.lit || state.map.targeted.includes(token)),
+        lit: who && [state.map.lit, ...state.map.targeted].includes(token ?? who.id),
         linked: card.link,
       },
       onpointerenter: token && (() => state.host.hoverToken?.(token)),

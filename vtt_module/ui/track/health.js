@@ -60,6 +60,8 @@ export function healthTargets(state, id) {
 
 /** @param {PanelState} state @param {string[]} targets @param {DOMRect} anchor @param {string} [typed] */
 export function openHealth(state, targets, anchor, typed) {
+  const { read_only, token } = state.combatant(targets[0]) ?? {};
+  if (read_only && token && state.host.openSheet) return state.host.openSheet(token);
   const box = new HealthBox(state, targets, typed);
   const draw = () => [
     h("h2.tl-menu-title", null, box.targets.map((id) => state.name(id)).join(", ")),

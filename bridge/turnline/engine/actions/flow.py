@@ -70,7 +70,9 @@ def set_game(scene: Scene[Any], move: Move) -> None:
     for one in state.combatants.values():
         one.stats = {name: value for name, value in one.stats.items() if _suits(rules, name, value)}
         if one.falling or one.counters.get("health", 0) < 0:
-            one.falling, one.counters["health"] = False, scene.health_after(one.id, 0) or 0
+            one.falling = False
+            if not scene.cast[one.id].token:
+                one.counters["health"] = scene.health_after(one.id, 0) or 0
             scene.follow_health(one.id, None)
     for effect, periods, times in periodic:
         effect.repeat = replace(timing.repeating(scene, periods), times=times)
@@ -129,9 +131,7 @@ def _side_down(scene: Scene[Any]) -> str:
     """Says which side has nobody left, on the track or still to come."""
     everyone = [one for one in scene.state.combatants.values() if not one.summoner]
     fallen = {
-        one.id
-        for one in everyone
-        if one.out or (one.falling and scene.rules.at_zero(scene, one.id).down == "turns")
+        one.id for one in everyone if one.out or (one.falling and scene.at_zero(one.id).down == "turns")
     }
     down = {scene[id].side for id in fallen}
     if down:

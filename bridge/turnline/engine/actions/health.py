@@ -83,11 +83,7 @@ def stabilise(scene: Scene[Any], move: Move) -> None:
 def offers(scene: Scene[Any]) -> Iterator[Offer]:
     yield _WITH_CRITICALS if scene.rules.counts_criticals else _ADJUST
     falling = (id for id, one in scene.state.combatants.items() if one.falling)
-    in_danger = [
-        id
-        for id in falling
-        if dying.is_dying(scene, id) and scene.rules.at_zero(scene, id).death_roll != "none"
-    ]
+    in_danger = [id for id in falling if dying.is_dying(scene, id) and scene.at_zero(id).death_roll != "none"]
     if in_danger:
         yield offer(
             "stabilise", "Stabilise", Field.target(among=in_danger, why="They are not dying."), place="card"

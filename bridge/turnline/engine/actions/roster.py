@@ -13,7 +13,7 @@ from ..creature import Recruit, as_typed
 from ..errors import Refusal, inside, invalid
 from ..fields import Field, Scalar
 from ..identity import identity_of
-from ..model import Combatant, Move
+from ..model import Combatant, Identity, Move
 from ..naming import tell_apart
 from ..offers import SETUP_GROUP, Offer, offer
 from ..scene import Scene
@@ -174,7 +174,7 @@ def revive(scene: Scene[Any], move: Move) -> None:
 
 
 def hide(scene: Scene[Any], move: Move) -> None:
-    scene.change_identity(move["target"], hidden=True)
+    scene.change_identity(move["target"], hidden=True, fogged=False, noticed=None)
     scene.say(secret(f"The GM hides {who(move['target'])}."), "override")
 
 
@@ -183,7 +183,7 @@ def reveal(scene: Scene[Any], move: Move) -> None:
     id = move["target"]
     if scene.cast[id].hidden or scene[id].unseen:
         way_back = "hide" if scene.cast[id].hidden else None
-        scene.change_identity(id, hidden=False)
+        scene.change_identity(id, hidden=False, fogged=False, noticed=None)
         scene[id].unseen = False
     else:
         way_back = "restore_alias"
@@ -262,12 +262,6 @@ def set_counter(scene: Scene[Any], move: Move) -> None:
     scene.label = f"setting {who(id)}’s {counter}"
 
 
-def place(scene: Scene[Any], move: Move) -> None:
-    id = move["target"]
-    dx, dy = scene[id].shift
-    scene.change_identity(id, position=move["position"].moved(-dx, -dy))
-
-
 def release_wave(scene: Scene[Any], move: Move) -> None:
     arriving = [one for one in scene.state.combatants.values() if one.wave == move["wave"]]
     scene.cast = scene.cast | {one.id: replace(scene.cast[one.id], hidden=False) for one in arriving}
@@ -287,7 +281,6 @@ _ALWAYS_OFFERED = (
     offer("add", "Add", Field("combatant", "combatant", "Combatant"), _COUNT, place="header", hotkey="a"),
     offer("add_many", "Add several", Field("combatants", "combatants", "Combatants"), place="none"),
     offer("set_stats", "Edit stats", Field("stats", "stats", "Stats"), place="menu"),
-    offer("place", "Place", _ANYONE, Field("position", "position", "Position"), place="none"),
     offer(
         "edit",
         "Edit",
@@ -318,6 +311,8 @@ def offers(scene: Scene[Any]) -> Iterator[Offer]:
             waves[one.wave] = "main" if scene.state.status == "running" else "none"
         if not identity.hidden:
             shown.append(id)
+        elif not one.out and _is_noticed(identity, one):
+            yield offer("reveal", f"Reveal {who(id)}", args={"target": id})
         if identity.hidden or one.unseen or identity.alias:
             concealed.append(id)
         if identity.lifted and not identity.alias:
@@ -342,6 +337,12 @@ def offers(scene: Scene[Any]) -> Iterator[Offer]:
             "restore_alias", "Put the alias back", tuple(unmasked), "No alias of theirs was lifted."
         )
     yield _REMOVE
+
+
+def _is_noticed(identity: Identity, one: Combatant) -> bool:
+    """Whether someone hidden has just acted on another, or has come into a PC's sight from the fog."""
+    in_sight = identity.fogged and identity.token is not None and identity.token.in_sight
+    return bool(in_sight) or identity.noticed == one.turns
 
 
 @lru_cache(maxsize=256)
@@ -380,6 +381,5 @@ ACTIONS = {
         edit,
         set_stats,
         set_counter,
-        place,
     )
 } | {"release_wave": Action(release_wave, "gm", "nothing", because("No such wave is waiting."))}

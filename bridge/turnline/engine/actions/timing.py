@@ -202,7 +202,7 @@ def _concentration_for(scene: Scene[Any], keeper: str, spell: Effect) -> Effect:
 
 
 def _concentrate_anew(scene: Scene[Any], id: str, effect: Effect) -> None:
-    for earlier in concentration.effects_of(scene, id) if scene.rules.concentration(scene, id) else ():
+    for earlier in concentration.effects_of(scene, id) if concentration.rule_for(scene, id) else ():
         if earlier is not effect:
             scene.expire(earlier)
 

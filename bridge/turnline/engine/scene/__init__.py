@@ -20,7 +20,7 @@ from ..fields import Scalar
 from ..identity import is_hidden
 from ..model import GM, Answer, Cast, Combatant, Game, Gist, Line, LineKind, Position, Prompt, State, Viewer
 from ..text import secret
-from . import dying, effects, health, presence, rolls, turns
+from . import dying, effects, health, places, presence, rolls, turns
 from .effects import CLOCK, ROUND
 from .health import TEMP
 from .needed import Needed
@@ -42,6 +42,7 @@ class Scene(Generic[Game]):
         catalog: Mapping[str, Ruleset[Any]],
         cup: Cup | None = None,
         sender: Viewer = GM,
+        rev: int = 0,
     ) -> None:
         self.rules = rules
         self.state = state
@@ -49,6 +50,10 @@ class Scene(Generic[Game]):
         self.catalog = catalog
         self.cup = cup or Cup(Chance(None, str), {})
         self.sender = sender
+        self.rev = rev
+        """The rev that the step will have."""
+        self.mover: tuple[str, Position] | None = None
+        """Whoever has set out along a path in this step, and where it leads."""
         self.real_dice: list[str] = []
         self.lines: list[Line] = []
         self.ended: list[str] = []
@@ -89,6 +94,14 @@ class Scene(Generic[Game]):
     health_after = health.health_after
     change_health = health.change_health
     follow_health = dying.follow_health
+    at_zero = dying.rule_for
+
+    position = places.position
+    distance = places.distance
+    push = places.push
+    carry = places.carry
+    set_out = places.set_out
+    put = places.put
 
     go_unseen = presence.go_unseen
     drop = presence.drop
@@ -123,6 +136,11 @@ class Scene(Generic[Game]):
 
     def is_hidden(self, id: str) -> bool:
         return is_hidden(self.cast[id], self.state.combatants.get(id))
+
+    def has_own_rules(self, id: str) -> bool:
+        """Whether their sheet's system, and not this game, decides what damage does to them."""
+        token = self.cast[id].token
+        return token is not None and token.own_rules and not token.gone
 
     def is_away(self, id: str) -> bool:
         return self.cast[id].away
@@ -188,15 +206,18 @@ class Scene(Generic[Game]):
         detail: str | Sequence[str] = "",
         amount: int | None = None,
         involved: Iterable[str] = (),
+        *,
+        minor: bool = False,
     ) -> None:
         """Sums up an action, after its rolls and its damage. The engine adds the dice, and who fell.
 
         Each sentence of `detail` is shown or withheld by itself. `amount` is negative for damage.
+        A `minor` outcome stays out of a tabletop's chat.
         """
         if isinstance(detail, str):
             detail = [detail]
         sentences = tuple(sentence for sentence in detail if sentence)
-        self.say(title, "outcome", Gist(sentences, amount, tuple(dict.fromkeys(involved))))
+        self.say(title, "outcome", Gist(sentences, amount, tuple(dict.fromkeys(involved)), minor=minor))
         self.close_action()
 
     def close_action(self) -> None:
@@ -218,19 +239,3 @@ class Scene(Generic[Game]):
     def withdraw(self, prompts: Iterable[Prompt]) -> None:
         ids = {prompt.id for prompt in prompts}
         self.state.prompts = [prompt for prompt in self.state.prompts if prompt.id not in ids]
-
-    # The map, where a tabletop supplies one
-
-    def position(self, id: str) -> Position | None:
-        anchor = self.cast[id].position
-        return anchor and anchor.moved(*self[id].shift)
-
-    def distance(self, one: str, other: str) -> float | None:
-        """Grid spaces between two, of which neighbours have 1. It is None unless both are on one map."""
-        here, there = self.position(one), self.position(other)
-        return here.distance(there) if here and there else None
-
-    def push(self, id: str, dx: float, dy: float) -> None:
-        """Moves someone by force. A tabletop moves the token to match, and undo moves it back."""
-        x, y = self[id].shift
-        self[id].shift = (round(x + dx, 3), round(y + dy, 3))

@@ -8,6 +8,7 @@ from ..conditions import INCAPACITATING, condition_of
 from ..dice import Dice
 from ..model import Effect
 from ..text import secret, who
+from ..zero import Concentration
 from .questions import CONCENTRATION, ask_for_roll
 
 if TYPE_CHECKING:
@@ -17,12 +18,17 @@ CONCENTRATING = "concentrating"
 _LEAST = 10
 
 
+def rule_for(scene: Scene[Any], id: str) -> Concentration | None:
+    """A sheet with rules of its own calls for its own saves."""
+    return None if scene.has_own_rules(id) else scene.rules.concentration(scene, id)
+
+
 def effects_of(scene: Scene[Any], id: str) -> list[Effect]:
     return [e for e in scene.state.effects if e.target == id and condition_of(e) == CONCENTRATING]
 
 
 def shake(scene: Scene[Any], id: str, damage: int) -> None:
-    rule = scene.rules.concentration(scene, id)
+    rule = rule_for(scene, id)
     if rule and scene.state.status == "running" and not is_incapacitated(scene, id) and effects_of(scene, id):
         difficulty = min(max(_LEAST, damage // 2), rule.most)
         dice = Dice(1, 20, int(scene.peek(id, rule.stat) or 0), called=scene.peek(id, rule.stat) is None)
@@ -31,7 +37,7 @@ def shake(scene: Scene[Any], id: str, damage: int) -> None:
 
 
 def is_incapacitated(scene: Scene[Any], id: str) -> bool:
-    if scene[id].out or (scene[id].falling and scene.rules.at_zero(scene, id).down != "acts"):
+    if scene[id].out or (scene[id].falling and scene.at_zero(id).down != "acts"):
         return True
     return any(e.target == id and condition_of(e) in INCAPACITATING for e in scene.state.effects)
 
@@ -47,7 +53,7 @@ def let_go(scene: Scene[Any]) -> bool:
     keepers = {e.target for e in state.effects if e.target and condition_of(e) == CONCENTRATING}
     scene.withdraw(prompt for prompt in scene.prompts(CONCENTRATION) if prompt.actor not in keepers)
     for id in sorted(keepers):
-        if scene.rules.concentration(scene, id) and is_incapacitated(scene, id):
+        if rule_for(scene, id) and is_incapacitated(scene, id):
             lose(scene, id)
             return True
     present = {effect.id for effect in state.effects} | {""}

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from .. import limits
 from ..conditions import condition_of
 from ..dice import Dice
 from ..model import Effect, Gist
 from ..text import numbers, plural, who
-from ..zero import DEAD, DYING, FAILURES, STABLE, SUCCESSES, TALLIES
+from ..zero import DEAD, DYING, FAILURES, STABLE, SUCCESSES, TALLIES, Zero
 from .questions import DEATH, ask_for_roll, ask_for_verdict
 
 if TYPE_CHECKING:
@@ -28,9 +29,19 @@ class Blow(NamedTuple):
     critical: bool
 
 
+def rule_for(scene: Scene[Any], id: str) -> Zero:
+    """The game's rule. A sheet with rules of its own kills, rolls and counts lives by itself."""
+    rule = scene.rules.at_zero(scene, id)
+    if not scene.has_own_rules(id):
+        return rule
+    if rule.lives:
+        return Zero(down_at=-limits.NUMBER, floor=-limits.NUMBER)
+    return Zero(rule.down_at, rule.down, rule.floor)
+
+
 def follow_health(scene: Scene[Any], id: str, before: int | None, *, critical: bool = False) -> None:
     """Makes someone fall, die or get up, as their health now says. `before` is what it was."""
-    one, rule = scene[id], scene.rules.at_zero(scene, id)
+    one, rule = scene[id], scene.at_zero(id)
     health, is_down = one.counters.get("health"), one.out or one.falling
     if health is None:
         return
@@ -46,7 +57,7 @@ def follow_health(scene: Scene[Any], id: str, before: int | None, *, critical: b
 
 
 def _fall(scene: Scene[Any], id: str, critical: bool) -> None:
-    one, rule = scene[id], scene.rules.at_zero(scene, id)
+    one, rule = scene[id], scene.at_zero(id)
     one.falling = True
     scene.say(f"{who(id)} is {'dying, and fights on' if rule.down == 'acts' else 'down'}.", "fall")
     if one.seated and scene.state.status == "running":
@@ -84,7 +95,7 @@ def die(scene: Scene[Any], id: str) -> None:
 
 
 def take_blow(scene: Scene[Any], id: str, blow: Blow) -> None:
-    one, rule = scene[id], scene.rules.at_zero(scene, id)
+    one, rule = scene[id], scene.at_zero(id)
     most, was_down = int(scene.peek(id, "max_health") or 0), one.falling and blow.before <= rule.down_at
     if rule.major_wound and 2 * blow.damage >= most and not _effect(scene, id, MAJOR_WOUND):
         scene.add_effect("Major wound", id, condition=MAJOR_WOUND, icon="🩸", lasting=True)
@@ -107,7 +118,7 @@ def take_blow(scene: Scene[Any], id: str, blow: Blow) -> None:
 
 def worsen(scene: Scene[Any], id: str, steps: int) -> None:
     """Adds failures, or steps of dying."""
-    counters, rule = scene[id].counters, scene.rules.at_zero(scene, id)
+    counters, rule = scene[id].counters, scene.at_zero(id)
     if rule.death_roll == "recovery":
         counters[DYING] = (counters.get(DYING) or _value(scene, id, WOUNDED)) + steps
         is_fatal = counters[DYING] >= _DEADLY - _value(scene, id, DOOMED)
@@ -136,13 +147,13 @@ def _wound(scene: Scene[Any], id: str) -> None:
 
 
 def lives_left(scene: Scene[Any], id: str) -> int:
-    name = scene.rules.at_zero(scene, id).lives
+    name = scene.at_zero(id).lives
     return max(int(scene.peek(id, name) or 0) - scene[id].spent.get(name, 0), 0) if name else 0
 
 
 def lose_lives(scene: Scene[Any], id: str, count: int) -> None:
     if count:
-        name = scene.rules.at_zero(scene, id).lives
+        name = scene.at_zero(id).lives
         scene[id].spent[name] = scene[id].spent.get(name, 0) + count
         label, left = scene.rules.stat_fields[name].label, lives_left(scene, id)
         scene.say(f"{who(id)} loses {count} {label}{numbers(id, f' ({left} left)')}.", "fall")
@@ -152,7 +163,7 @@ def is_dying(scene: Scene[Any], id: str) -> bool:
     one = scene[id]
     if not one.falling or one.counters.get(STABLE):
         return False
-    rule = scene.rules.at_zero(scene, id)
+    rule = scene.at_zero(id)
     return rule.down != "out" and (not rule.major_wound or _effect(scene, id, MAJOR_WOUND) is not None)
 
 
@@ -160,7 +171,7 @@ def roll_if_due(scene: Scene[Any], id: str, moment: str) -> None:
     """`moment` is "turn" as their turn starts, and "round" as a round ends."""
     if not is_dying(scene, id) or not scene[id].seated:
         return
-    rule = scene.rules.at_zero(scene, id)
+    rule = scene.at_zero(id)
     if rule.due != moment or rule.death_roll == "none":
         return
     if rule.death_roll == "remind":
@@ -176,10 +187,11 @@ def standing(scene: Scene[Any], id: str) -> str:
     counters = scene[id].counters
     if not scene[id].falling:
         return "dead" if counters.get(DEAD) else ""
-    rule = scene.rules.at_zero(scene, id)
+    rule = scene.at_zero(id)
     if counters.get(STABLE):
         return "stable"
-    if not is_dying(scene, id) or (rule.death_roll in ("none", "remind") and rule.down != "acts"):
+    is_kept = rule.death_roll in ("tally", "recovery") or SUCCESSES in counters or FAILURES in counters
+    if not is_dying(scene, id) or not (is_kept or rule.down == "acts"):
         return ""
     if counters.get(DYING):
         return f"dying {counters[DYING]}"

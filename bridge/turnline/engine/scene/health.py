@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ..model import Gist
+from ..model import Ask, Gist
 from ..text import numbers, who
 from ..zero import DEAD
 from . import concentration, dying
@@ -28,7 +28,7 @@ def hurt(scene: Scene[Any], id: str, amount: int, *, critical: bool = False) -> 
     facts = [how] if how else []
     if temp:
         facts.append(f"{temp} from temporary points")
-    if left is not None:
+    if left is not None and not scene.has_own_rules(id):
         facts.append(f"{left} health left")
     detail = numbers(id, f" ({', '.join(facts)})") if facts else ""
     text = f"{who(id)} takes {amount} damage{detail}."
@@ -45,7 +45,7 @@ def heal(scene: Scene[Any], id: str, amount: int) -> None:
         return
     after = scene.health_after(id, amount)
     healed = amount if after is None else after - scene[id].counters["health"]
-    detail = "" if after is None else numbers(id, f" ({after} health)")
+    detail = "" if after is None or scene.has_own_rules(id) else numbers(id, f" ({after} health)")
     # What was really healed would give an NPC's numbers away.
     told = str(amount) if healed == amount else numbers(id, str(healed), str(amount))
     scene.say(f"{who(id)} heals {told}{detail}.", gist=_gist(id, healed, amount))
@@ -60,16 +60,21 @@ def health_after(scene: Scene[Any], id: str, change: int) -> int | None:
     """Their health after a change, between the game's floor and their maximum. None if it is not tracked."""
     if "health" not in scene[id].counters:
         return None
-    return max(_with_lives(scene, id, change)[0], scene.rules.at_zero(scene, id).floor)
+    floor = scene.at_zero(id).floor
+    # A sheet may hold less than the floor, and a change starts from what it holds.
+    if change:
+        floor = min(floor, scene[id].counters["health"])
+    return max(_with_lives(scene, id, change)[0], floor)
 
 
 def _with_lives(scene: Scene[Any], id: str, change: int) -> tuple[int, int]:
     """Their health after a change, with no floor, and how many lives that costs."""
     health, most = scene[id].counters["health"], scene.peek(id, "max_health")
     most = health if most is None else int(most)
+    ceiling = max(most, health) if change else most
     if change < 0:
         change = min(change + scene[id].counters.get(TEMP, 0), 0)
-    after = min(health + change, most)
+    after = min(health + change, ceiling)
     lives = dying.lives_left(scene, id) if change < 0 and after <= 0 < most else 0
     lost = min(-after // most + 1, lives) if lives else 0
     return after + most * min(lost, max(lives - 1, 0)), lost
@@ -87,6 +92,8 @@ def change_health(scene: Scene[Any], id: str, change: int, *, critical: bool = F
             counters[TEMP] = temp + change
     if before is not None and after is not None:
         counters["health"] = after
+        if scene.has_own_rules(id):
+            _ask(scene, id, after - before if change > 0 and _trims_healing(scene) else change, before, temp)
         dying.lose_lives(scene, id, lives)
         if change < -temp:
             dying.take_blow(scene, id, dying.Blow(before, -change - temp, -unfloored, critical))
@@ -94,3 +101,12 @@ def change_health(scene: Scene[Any], id: str, change: int, *, critical: bool = F
             scene.follow_health(id, before)
     if change < 0:
         concentration.shake(scene, id, -change)
+
+
+def _trims_healing(scene: Scene[Any]) -> bool:
+    return any(system.get("trims_healing") for system in scene.rules.system_rules.values())
+
+
+def _ask(scene: Scene[Any], id: str, change: int, health: int, temp: int) -> None:
+    if change:
+        scene[id].asks += (Ask(scene.rev, change, health, temp),)

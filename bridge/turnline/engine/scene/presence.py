@@ -42,7 +42,7 @@ def take_out(scene: Scene[Any], id: str, words: str = "is out") -> None:
 
 def revive(scene: Scene[Any], id: str) -> None:
     """Brings someone back by the game's rules, with the least health that keeps them up."""
-    one, rule = scene[id], scene.rules.at_zero(scene, id)
+    one, rule = scene[id], scene.at_zero(id)
     if one.counters.get("health", 1) <= rule.down_at and scene.peek(id, "max_health") != 0:
         one.counters["health"] = rule.down_at + 1
     if one.spent.get(rule.lives) and not dying.lives_left(scene, id):

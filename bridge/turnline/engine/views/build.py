@@ -19,13 +19,14 @@ from typing import Literal, Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
-from .. import actions, token_sync
+from .. import actions
 from ..actions import prompts, roster
 from ..legality import is_stalled
 from ..model import Line, Prompt, Viewer
 from ..naming import family
 from ..offers import Offer
 from ..snapshot import Snapshot
+from ..tabletop.writes import writes
 from ..text import listing
 from ..track import Board, Card, Lane, Outlook, Section
 from . import outcomes
@@ -71,6 +72,8 @@ class Context(Struct, frozen=True):
     unplayable: str = ""
     """Why the encounter cannot be played, if that is so. The GM gets this notice, and nobody gets offers."""
     standing: Standing = Standing()
+    mover: str = ""
+    """Whose Move along a path the last step was."""
 
 
 class Overview(Struct):
@@ -144,6 +147,7 @@ class Builder(OfferBuilder):
             unit=snapshot.track.unit,
             timer=snapshot.rules.common_option(state, "timer"),
             outcome=overview.outcome,
+            mover=context.mover if visibility.owns(context.mover) else "",
             past=context.at is not None,
         )
         if visibility.gm:
@@ -157,7 +161,7 @@ class Builder(OfferBuilder):
         view.apart = context.standing.apart or None
         view.step, view.paused, view.options = context.step, state.paused, state.options
         view.stats = tuple(rules.stat_fields.values())
-        view.writes = token_sync.writes(snapshot) if context.at is None else ()
+        view.writes = writes(scene) if context.at is None else ()
         wanted = {id: rules.needs(scene, id) for id, c in state.combatants.items() if not (c.seated or c.out)}
         if state.held:
             wanted |= state.held.stats
@@ -199,6 +203,7 @@ class Builder(OfferBuilder):
             seen.group = family(name)
         else:
             seen.away = identity.away
+        seen.position = subject.position
         if identity.token:
             seen.token = identity.token.id
         # A portrait's address may well spell out the true name.
@@ -213,6 +218,8 @@ class Builder(OfferBuilder):
         if visibility.gm:
             seen.owners, seen.alias, seen.notes = identity.owners, identity.alias, identity.notes
             seen.wave, seen.character, seen.summoner = one.wave, identity.character, one.summoner
+            seen.token_gone, seen.read_only = subject.token_gone, subject.read_only
+            seen.differences = subject.differences
         return seen
 
     def _effect(self, effect: EffectView) -> EffectView | None:

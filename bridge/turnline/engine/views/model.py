@@ -39,6 +39,16 @@ class PoolView(Struct, omit_defaults=True):
     """Whether they can come to have more than `max`."""
 
 
+class Difference(Struct, frozen=True):
+    """Something on which a card and its token part. `settle` takes its `field`."""
+
+    field: str
+    text: str
+    keep_track: str
+    keep_token: str
+    """These two are the labels of the ways to settle it."""
+
+
 class CombatantView(Struct, omit_defaults=True):
     """From `stats` on, only the GM and the owners get a field; from `owners` on, only the GM."""
 
@@ -50,6 +60,7 @@ class CombatantView(Struct, omit_defaults=True):
     counters: dict[str, int]
     portrait: str = ""
     token: str = ""
+    position: Position | None = None
     group: str = ""
     """What like monsters have in common: their name without its number."""
     falling: bool = False
@@ -76,6 +87,10 @@ class CombatantView(Struct, omit_defaults=True):
     wave: str = ""
     character: str = ""
     summoner: str = ""
+    token_gone: bool = False
+    read_only: bool = False
+    """Whether their health can be changed only on their sheet."""
+    differences: tuple[Difference, ...] = ()
 
 
 class PromptView(Struct, omit_defaults=True):
@@ -105,6 +120,8 @@ class LineView(Struct, omit_defaults=True):
     detail: str = ""
     amount: int | None = None
     involved: tuple[str, ...] = ()
+    minor: bool = False
+    """Whether it is too slight to retell."""
 
 
 class OutcomeView(Struct, omit_defaults=True):
@@ -130,13 +147,23 @@ class TurnView(Struct, omit_defaults=True):
     """How many like monsters a command with `repeat` would play, this one included."""
 
 
-class Write(Struct):
+class Write(Struct, omit_defaults=True):
     """A result for the tabletop to apply, only if the token still holds `old`."""
 
     token: str
-    field: Literal["health", "defeated", "prone", "position", "conditions", "temp"]
+    field: Literal[
+        "health", "defeated", "prone", "position", "conditions", "temp", "hidden", "values", "spent"
+    ]
     old: bool | int | Position | tuple[str, ...]
     new: bool | int | Position | tuple[str, ...]
+    step: int = 0
+    """If it is set, the sheet's rules or the map's walls decide what comes of it. It goes in `answered`."""
+    temp: int | None = None
+    """With a `step`, the temporary points that the token must still hold too."""
+    name: str = ""
+    """For `values` and `spent`, the condition or the counter."""
+    retries: int = 0
+    """It goes up when the GM wants a write that failed to be tried again."""
 
 
 class View(Struct, omit_defaults=True):
@@ -171,6 +198,8 @@ class View(Struct, omit_defaults=True):
     timer: int = 0
     """Seconds after which a panel nudges whoever is up; 0 for never."""
     outcome: OutcomeView | None = None
+    mover: str = ""
+    """If the last step was a Move along a path by someone of the viewer's, this is who."""
     outlook: Outlook | None = None
     uncertain: bool = False
     past: bool = False

@@ -23,7 +23,7 @@ class OfferBuilder:
         return offers, blocked
 
     def shared_offers(self, shared: list[tuple[Offer, str]]) -> list[Offer]:
-        """A player's part of the offers that have no actor. An offer for owners has `targets` first."""
+        """A player's part of the offers that have no actor. An offer for owners says first whom it is for."""
         mine = tuple(sorted(filter(self.visibility.sees, self.visibility.mine)))
         offers = []
         for one, by in shared:

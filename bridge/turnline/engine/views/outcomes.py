@@ -49,6 +49,7 @@ def _with_gist(view: LineView, line: Line, visibility: Visibility) -> LineView:
         if gist.real is not None and visibility.knows_numbers(gist.involved[0]):
             view.amount = gist.real
         view.detail = " ".join(filter(None, map(visibility.render, gist.detail)))
+        view.minor = gist.minor
         view.involved = tuple(filter(visibility.sees, gist.involved))
         if line.kind == "outcome":
             view.text = _sentences(view.title, view.detail)

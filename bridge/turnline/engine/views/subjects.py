@@ -6,10 +6,11 @@ from msgspec import Struct
 
 from ..actions import counters, timing
 from ..conditions import condition_of, icon_of
-from ..model import Combatant
+from ..model import Combatant, Position
 from ..scene import TEMP, Scene, dying
 from ..snapshot import Snapshot
-from .model import EffectView, HealthView, PoolView
+from ..tabletop.writes import differences
+from .model import Difference, EffectView, HealthView, PoolView
 
 
 class Subject(Struct):
@@ -22,6 +23,10 @@ class Subject(Struct):
     shows_wounds: bool
     gear: tuple[str, ...]
     standing: str
+    position: Position | None
+    token_gone: bool
+    read_only: bool
+    differences: tuple[Difference, ...]
 
 
 def subjects_of(snapshot: Snapshot) -> list[Subject]:
@@ -41,9 +46,16 @@ def subjects_of(snapshot: Snapshot) -> list[Subject]:
             wounds,
             _gear(scene, id),
             dying.standing(scene, id),
+            scene.position(id),
+            *_of_token(scene, id),
         )
         for id, one in snapshot.state.combatants.items()
     ]
+
+
+def _of_token(scene: Scene[Any], id: str) -> tuple[bool, bool, tuple[Difference, ...]]:
+    token = scene.cast[id].token
+    return (token.gone, token.read_only, differences(scene, id)) if token else (False, False, ())
 
 
 def _gear(scene: Scene[Any], id: str) -> tuple[str, ...]:

@@ -59,7 +59,7 @@ class Knowledge(Struct, frozen=True):
     open_numbers: bool
 
     def tells_the_same(self, other: "Knowledge") -> bool:
-        """Whether the two differ in nothing but what no view shows, such as where a token stands."""
+        """Whether the two differ in nothing but what views take from elsewhere, such as a position."""
         if (self.sides, self.open_numbers) != (other.sides, other.open_numbers):
             return False
         ours, theirs = self.cast, other.cast
@@ -71,7 +71,8 @@ class Knowledge(Struct, frozen=True):
 
 
 def _shown(identity: Identity) -> tuple[Identity, str]:
-    return replace(identity, position=None, token=None, edits={}), identity.token.id if identity.token else ""
+    bare = replace(identity, position=None, token=None, edits={}, strayed=None)
+    return bare, identity.token.id if identity.token else ""
 
 
 class Visibility:

@@ -89,6 +89,7 @@ class Manifest:
     counting_down: tuple[str, ...] = ()
     save_difficulty: int = 10
     systems: dict[str, dict[str, str]] = field(default_factory=dict)
+    system_rules: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     @cached_property
     def adding(self) -> list[Stat]:

@@ -43,7 +43,7 @@ def offers(scene: GameScene) -> Iterator[Offer]:
 
 
 def _can_act(scene: GameScene, id: str) -> bool:
-    return not scene[id].falling or scene.rules.at_zero(scene, id).down == "acts"
+    return not scene[id].falling or scene.at_zero(id).down == "acts"
 
 
 def _on_a_turn(scene: GameScene, turn: Turn) -> Iterator[Offer]:

@@ -46,6 +46,7 @@ class RoundRules(Hooks, Ruleset[Rounds]):
         self.id, self.title, self.summary, self.game_group = spec.id, spec.title, spec.summary, spec.group
         self.stats = tuple(stat.field for stat in spec.stats)
         self.named_counters, self.sheet_paths, self.presets = spec.counters, spec.systems, spec.presets
+        self.system_rules = spec.system_rules
         self.fleeting_stats = tuple(stat.field.name for stat in spec.stats if stat.fleeting)
         self.takes_initiative = spec.order.score in NUMBERED
         fields = choices.fields_for(spec.order) | zero.fields_for(spec.zero)
@@ -162,7 +163,7 @@ class RoundRules(Hooks, Ruleset[Rounds]):
 
     def fell(self, scene: GameScene, id: str) -> None:
         game, here = scene.game, acting.current_place(scene)
-        if self.at_zero(scene, id).down != "acts":
+        if scene.at_zero(id).down != "acts":
             game.readied = [one for one in game.readied if one != id]
         if game.order.fall_moves and here and here.actor != id and not game.order.picks:
             for place in game.places_of(id):

@@ -170,7 +170,9 @@ def _unused_initiative(scene: GameScene, id: str) -> float | None:
     token, game = scene.cast[id].token, scene.game
     if token is None or game.order.score not in NUMBERED or token.initiative == game.from_tabletop.get(id):
         return None
-    return token.initiative
+    # Such a system takes wounds off the number of the first round, which is not a new roll.
+    is_worn = any(system.get("wears_initiative") for system in scene.rules.system_rules.values())
+    return None if is_worn and game.round > 1 else token.initiative
 
 
 def _unused_initiatives(scene: GameScene, ids: Iterable[str]) -> dict[str, float]:

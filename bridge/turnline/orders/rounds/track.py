@@ -76,7 +76,7 @@ def _between_turns(scene: GameScene) -> Iterator[str]:
 def _reminders_of_the_down(scene: GameScene) -> Iterator[str]:
     for id, one in scene.state.combatants.items():
         if one.falling and dying.is_dying(scene, id):
-            rule = scene.rules.at_zero(scene, id)
+            rule = scene.at_zero(id)
             if rule.death_roll == "remind" and (rule.due == "round" or id in scene.state.acting):
                 yield f"{who(id)}: {rule.label}"
 

@@ -1,6 +1,7 @@
 """Reads a tick game's manifest. Every refusal names the key that it is about."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from marshmallow import fields, validate
 
@@ -67,6 +68,7 @@ class Manifest:
     group: str = ""
     counters: tuple[Counter, ...] = ()
     systems: dict[str, dict[str, str]] = field(default_factory=dict)
+    system_rules: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
 class _TimelineSettings(Section):

@@ -46,6 +46,7 @@ class Ticks(TimelineRules[TicksState]):
         self.id, self.title, self.summary = self.spec.id, self.spec.title, self.spec.summary
         self.timeline, self.stats, self.presets = self.spec.timeline, self.spec.stats, self.spec.presets
         self.named_counters, self.sheet_paths = self.spec.counters, self.spec.systems
+        self.system_rules = self.spec.system_rules
         self.game_group = self.spec.group
         self.period = "sequence" if self.spec.sequence else self.timeline.unit
         # A ruler only runs upwards.

@@ -67,7 +67,10 @@ def hold(scene: GameScene, entry: Pending) -> None:
         raise Refusal(f"A sequence holds at most {MOST_PENDING} pending entries.", code="too_large")
     game.pending.append(entry)
     if game.stage == "turns":
-        scene.say(f"Pending for {who(entry.target)}: {describe(entry)}.", gist=_gist(entry.target, [entry]))
+        scene.say(
+            f"Pending for {who(entry.target)}: {describe(entry)}.",
+            gist=_gist(entry.target, [entry], minor=True),
+        )
     else:
         land(scene, [entry])
 
@@ -87,9 +90,11 @@ def inflict(scene: GameScene, effect: Effect, id: str, change: int) -> None:
     hold(scene, Pending(scene.new_key(), "damage" if change < 0 else "heal", None, id, abs(change), label))
 
 
-def _gist(id: str, entries: list[Pending]) -> Gist:
+def _gist(id: str, entries: list[Pending], *, minor: bool = False) -> Gist:
     sources = (entry.source for entry in entries if entry.source)
-    return Gist(amount=total(entries, "heal") - total(entries, "damage") or None, involved=(*sources, id))
+    return Gist(
+        amount=total(entries, "heal") - total(entries, "damage") or None, involved=(*sources, id), minor=minor
+    )
 
 
 def by_target(entries: Iterable[Pending]) -> dict[str, list[Pending]]:

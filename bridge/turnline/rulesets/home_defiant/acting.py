@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from turnline import PRONE, Move, Refusal, Scalar, invalid, who
 
-from . import action_table, checks, forms, long_actions, pricing, tags, turns
+from . import action_table, checks, forms, long_actions, moving, pricing, tags, turns
 from .action_table import time_text
 from .state import TURN, Attempt, GameScene, can_be_target, count_action
 
@@ -12,6 +12,8 @@ from .state import TURN, Attempt, GameScene, can_be_target, count_action
 def take(scene: GameScene, move: Move) -> None:
     turn = turns.open_turn(scene, move.by)
     attempt = declare(scene, move, move.get("kind", move.action))
+    if attempt.kind.effect == "run":
+        moving.set_out(scene, move, attempt)
     (slots, spare), left = pricing.price(scene, move, attempt), max(TURN - turn.spent, 0)
     split = slots > left and (move["long"] or not move.forced)
     if split and not left:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from turnline import Answer, Move, Prompt, secret, who
 
-from . import attack, checks, delays, exposure, harm, instincts, outcomes, reach, reaction_windows
+from . import attack, checks, delays, exposure, harm, instincts, moving, outcomes, reach, reaction_windows
 from .resolvers import EXPOSING, MANEUVERS, RESOLVERS
 from .state import Attempt, GameScene, can_be_target, on_timeline
 
@@ -68,7 +68,10 @@ def begin(scene: GameScene, attempt: Attempt) -> str | None:
     # A mover's token has already gone past whoever Exploits it.
     target = None if attempt.reaction else attempt.target
     if target and reach.beyond(scene, attempt.actor, target, attempt.kind.range):
-        scene.say(f"{who(target)} looks out of {who(attempt.actor)}’s range: the GM rules whether it counts.")
+        with outcomes.telling(scene, attempt):
+            scene.say(
+                f"{who(target)} is out of {who(attempt.actor)}’s range: the GM rules whether it counts."
+            )
     if attempt.kind.effect == "attack":
         return attack.declare(scene, attempt)
     if attempt.kind.effect in MANEUVERS:
@@ -109,7 +112,7 @@ def check(scene: GameScene, attempt: Attempt) -> str | None:
     with outcomes.telling(scene, attempt):
         attempt.title = RESOLVERS[attempt.kind.effect](scene, attempt)
         harm.affect(scene, attempt)
-    if attempt.kind.effect not in EXPOSING:
+    if attempt.kind.effect not in EXPOSING or moving.is_sidestep(attempt):
         return None
     # Each Exploit has an outcome of its own.
     outcomes.report(scene, attempt)
@@ -130,6 +133,8 @@ def _settle(scene: GameScene, attempt: Attempt, move: Move) -> None:
     id, choice = move.by, move["choice"]
     if attempt.stage == "check":
         attempt.reactions[id] = choice
+    elif attempt.stage == "dived":
+        moving.dive_to(scene, id, choice)
     elif attempt.stage != "exploits":
         attack.choose(scene, attempt, id, choice)
     elif choice != reaction_windows.PASS:

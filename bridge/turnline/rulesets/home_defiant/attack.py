@@ -7,7 +7,18 @@ from msgspec.structs import replace
 
 from turnline import Answer, numbers, secret, someone, who
 
-from . import action_table, checks, engagement, harm, long_actions, outcomes, reach, reaction_windows, tags
+from . import (
+    action_table,
+    checks,
+    engagement,
+    harm,
+    long_actions,
+    moving,
+    outcomes,
+    reach,
+    reaction_windows,
+    tags,
+)
 from .reaction_windows import PASS
 from .state import Attempt, GameScene
 
@@ -159,9 +170,13 @@ def _cancel(attempt: Attempt, hits: int) -> None:
 
 
 def dive(scene: GameScene, attempt: Attempt) -> str:
+    moving.ask_where_to_dive(scene, attempt)
+    return "dived"
+
+
+def dived(scene: GameScene, attempt: Attempt) -> str:
     """Without a map, one space is taken to clear an attack that reaches only the next space, and no other."""
     id, spaces = attempt.aim, attempt.kind.range
-    reach.push_away(scene, id, attempt.actor, 1)
     tags.knock_prone(scene, id)
     engagement.leave(scene, id)
     mapped = scene.distance(id, attempt.actor) is not None
@@ -202,4 +217,4 @@ def hold(scene: GameScene, attempt: Attempt) -> None:
         long_actions.hold(scene, attempt.aim, hits, _threat(scene, attempt))
 
 
-STAGES = {stage.__name__: stage for stage in (guard, roll, react, dodge, dive, hold)} | {"harm": land}
+STAGES = {stage.__name__: stage for stage in (guard, roll, react, dodge, dive, dived, hold)} | {"harm": land}

@@ -7,7 +7,7 @@ the next action, and play does not wait.
 from turnline import Answer, Field, Refusal, who
 from turnline.orders.timeline import Turn, order
 
-from . import action_table, engagement, long_actions, reach, reaction_windows, tags
+from . import action_table, engagement, long_actions, moving, reach, reaction_windows, tags
 from .reaction_windows import PASS
 from .state import Attempt, GameScene, ListedAction
 
@@ -65,7 +65,7 @@ def expose(scene: GameScene, attempt: Attempt) -> str | None:
     scene.game.exposed, scene.game.left_behind = attempt.actor, engagement.foes(scene, attempt.actor)
     for turn in scene.game.turns:
         turn.early = False
-    spaces = reach.spaces_left(scene, attempt.actor, attempt.path)
+    spaces = moving.exposed_in(scene, attempt)
     for id in enemies(scene, attempt.actor):
         distance = reach.nearest(scene, id, spaces)
         if distance is None and (reach.within(scene, id, attempt.actor, 1) or _waits_for(scene, id)):

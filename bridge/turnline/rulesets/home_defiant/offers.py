@@ -13,7 +13,7 @@ from turnline.orders.timeline import Turn
 
 from . import action_table, delays, engagement, forms, long_actions, tags
 from .action_table import time_text
-from .state import TURN, GameScene, ListedAction, can_be_target, slot_seconds
+from .state import TURN, GameScene, ListedAction, can_be_target, is_charged, slot_seconds
 
 MAIN = {"attack.strike": "s", "move.run": "m", "defend.brace": "b", "assist.help": "h"}
 """The actions in the bar, with their keys."""
@@ -99,6 +99,8 @@ def _actions(scene: GameScene, turn: Turn, closed: Closed, due: bool) -> list[Of
     listed = _listed(cost_key, slot_seconds(scene), scene.game.together, main, closed, turn.spent >= TURN)
     extra = _warned_targets(scene, id, cost_key) | _patients(scene, cost_key) | _statuses(scene, id)
     changed = {kind: _with(field, listed[kind]) for kind, field in extra.items() if kind in listed}
+    if is_charged(scene, id) and "move.run" in listed:
+        changed["move.run"] = replace(listed["move.run"], gesture="move")
     return assigned((listed | changed).values(), id)
 
 
@@ -135,7 +137,6 @@ def _listed(
             help=kind.help or _describe(kind),
             hotkey=keys.get(action, ""),
             own=action in own,
-            gesture="move" if action == "move.run" else None,
             why=why,
             rule=rule,
         )

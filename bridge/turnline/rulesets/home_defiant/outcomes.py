@@ -62,5 +62,6 @@ def report(scene: GameScene, attempt: Attempt) -> None:
         attempt.told.append(f"It gives {status} to {_listed(scene, afflicted)}.")
     seen = {amount for id, amount in attempt.amounts.items() if id in scene and not scene.is_hidden(id)}
     involved = filter(None, (attempt.actor, *attempt.aims, attempt.target, *attempt.amounts))
-    scene.outcome(attempt.title, attempt.told, (seen.pop() or None) if len(seen) == 1 else None, involved)
+    amount = (seen.pop() or None) if len(seen) == 1 else None
+    scene.outcome(attempt.title, attempt.told, amount, involved, minor=attempt.kind.effect == "run")
     attempt.title, attempt.told = "", []

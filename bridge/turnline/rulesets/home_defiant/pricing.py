@@ -45,7 +45,7 @@ def _moves(scene: GameScene, attempt: Attempt) -> int:
     attempt.args["left"] = 0
     if "distance" not in attempt.args:
         return 1
-    needed = int(attempt.args["distance"]) + int(attempt.args["terrain"])
+    needed = int(attempt.args["distance"]) + int(attempt.args["terrain"]) - int(attempt.args.get("free", 0))
     short = needed - scene.game.creatures[attempt.actor].movement
     speed = scene.stat(attempt.actor, "speed")
     if short > 0 and speed <= 0:

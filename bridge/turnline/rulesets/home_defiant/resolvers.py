@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from turnline import PRONE, Scalar, names, numbers, plural, secret, someone, who
 
-from . import checks, engagement, forms, reach, tags
+from . import checks, engagement, forms, moving, reach, tags
 from .state import Attempt, GameScene, npc_secret
 
 
@@ -133,13 +133,17 @@ def disengage(scene: GameScene, attempt: Attempt) -> str:
         if attempt.actor in (id, creature.beside):
             creature.beside = None
     engagement.leave(scene, attempt.actor)
+    scene.game.creatures[attempt.actor].sidestep = scene.position(attempt.actor) is not None
     return f"{who(attempt.actor)} disengages by one space."
 
 
 def shove(scene: GameScene, attempt: Attempt) -> str:
-    text = _maneuver(scene, attempt, f"shoves {who(attempt.aim)} {attempt.net} m")
+    far = reach.push_away(scene, attempt.aim, attempt.actor, attempt.net)
+    did = f"shoves {who(attempt.aim)} {far} m" + (
+        ", until someone is in the way" if far < attempt.net else ""
+    )
+    text = _maneuver(scene, attempt, did)
     if attempt.net:
-        reach.push_away(scene, attempt.aim, attempt.actor, attempt.net)
         engagement.leave(scene, attempt.aim)
     return text
 
@@ -170,17 +174,17 @@ def _halt(scene: GameScene, attempt: Attempt) -> None:
         scene.game.creatures[attempt.aim].movement = 0
         for run in (one for one in scene.game.stack if one.actor == attempt.aim and one.stage == "exploits"):
             run.args["stopped"] = True
+            moving.stop(scene, run, attempt)
         scene.say(f"{who(attempt.aim)} is stopped there, and the Move stays paid.")
 
 
 def run(scene: GameScene, attempt: Attempt) -> str:
     scene.game.creatures[attempt.actor].movement = int(attempt.args["left"])
-    for held in tags.held_by(scene, attempt.actor):
-        reach.carry(scene, held, attempt.path)
+    moving.arrive(scene, attempt)
     far = f" {attempt.args['distance']} m" if "distance" in attempt.args else ""
     if "up_to" in attempt.args:
         far = numbers(attempt.actor, f" up to {attempt.args['up_to']} m")
-    return f"{who(attempt.actor)} moves{far}{_exposed(scene)}."
+    return f"{who(attempt.actor)} moves{far}{'' if moving.is_sidestep(attempt) else _exposed(scene)}."
 
 
 def prone(scene: GameScene, attempt: Attempt) -> str:

@@ -40,7 +40,17 @@ from . import (
 )
 from .checks import CALLED, called
 from .offers import turn_offers
-from .state import TURN, Creature, DefiantState, GameScene, count_action, scale_of, slot_seconds, slots_for
+from .state import (
+    TURN,
+    Creature,
+    DefiantState,
+    GameScene,
+    count_action,
+    is_charged,
+    scale_of,
+    slot_seconds,
+    slots_for,
+)
 from .track import build_outlook, build_track
 
 _FORMER_DEFAULTS = {1: {"ask_engaged": False, "own_exploit": False}}
@@ -76,6 +86,7 @@ class HomeDefiant(TimelineRules[DefiantState]):
 
     check = staticmethod(called)
     drop = staticmethod(turns.drop)
+    charges_movement = staticmethod(is_charged)
     carried_gear = staticmethod(gear.carried)
     give_gear = staticmethod(gear.give)
     make_gear = staticmethod(gear.make)

@@ -110,6 +110,8 @@ class Creature(Struct, omit_defaults=True):
     call: str = ""
     """In the roll-off that is under way."""
     movement: int = 0
+    sidestep: bool = False
+    """Whether it has yet to take the one space that its Disengage paid for."""
     retained: int = 0
     long: LongAction | None = None
     delay: Delay | None = None
@@ -156,6 +158,12 @@ GameScene = Scene[DefiantState]
 
 def on_timeline(scene: GameScene, id: str | None) -> bool:
     return id is not None and id in scene and id in scene.game.markers and not scene[id].out
+
+
+def is_charged(scene: GameScene, id: str) -> bool:
+    """A table that has given someone no Speed counts their time by itself, so their token moves freely."""
+    is_playing = scene.state.status == "running" and on_timeline(scene, id)
+    return is_playing and scene.peek(id, "speed") is not None
 
 
 def can_be_target(scene: GameScene, kind: ListedAction, id: str) -> bool:

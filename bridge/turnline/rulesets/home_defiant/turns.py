@@ -33,7 +33,7 @@ def close(scene: GameScene, turn: Turn, at: int, why: str) -> None:
     if tags.SPELLCASTING in counters:
         counters[tags.SPELLCASTING] = min(counters[tags.SPELLCASTING], creature.retained)
     creature.movement = creature.retained = creature.spare = 0
-    creature.triggered, creature.interrupted = False, None
+    creature.triggered, creature.interrupted, creature.sidestep = False, None, False
     order.close(scene, turn, at, why)
     if scene[id].falling:
         scene.take_out(id)

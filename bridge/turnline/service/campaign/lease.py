@@ -16,12 +16,12 @@ from msgspec.structs import replace
 
 from ...engine.carrying import TABLETOPS_OWN, facts_in_fight, give, held_by_tabletop
 from ...engine.creature import BUILD, CONDITION, Character, Facts, changes, facts_of, only, without
-from ...engine.hand_edits import CHARACTER
 from ...engine.identity import record_changes
 from ...engine.model import GM, Cast, Edit, Identity, Line
 from ...engine.naming import tell_apart
 from ...engine.scene import Scene
 from ...engine.snapshot import Snapshot
+from ...engine.tabletop.overlay import CHARACTER
 from ...engine.text import secret, who
 from ...store.encounters import Record
 from .party import Characters, Draft, named

@@ -14,9 +14,9 @@ from ...catalog import Catalog
 from ...engine.carrying import facts_in_fight
 from ...engine.creature import BUILD, CONDITION, Character, changes, only, with_changes
 from ...engine.errors import Refusal
-from ...engine.hand_edits import lay_over
 from ...engine.model import Cast
 from ...engine.snapshot import Snapshot
+from ...engine.tabletop.overlay import lay_over
 from ...store import Store
 from ...store.database import Statement
 from ...store.encounters import Record

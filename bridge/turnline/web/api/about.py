@@ -39,6 +39,7 @@ def games() -> Response:
             "summary": rules.summary,
             "group": catalog.group_of(rules.id),
             "systems": rules.sheet_paths,
+            "system_rules": rules.system_rules,
             "takes_initiative": rules.takes_initiative,
             "stats": list(rules.stat_fields.values()),
             "fleeting_stats": rules.fleeting_stats,

@@ -11,16 +11,19 @@ import { connect, disconnect, socket } from "./link.js";
 import { NEIGHBOURS } from "./neighbours.js";
 import { i18n, loadLanguage, settings } from "./services.js";
 import { drawChat, tracker } from "./sidebar.js";
+import { SYSTEMS } from "./systems.js";
 import {
   ActiveEffect,
   Actor,
   ChatMessage,
   loadedDice,
+  openedSheets,
   Roll,
   Scene,
   Setting,
   TokenDocument,
   User,
+  undos,
 } from "./world.js";
 
 const query = new URLSearchParams(location.search);
@@ -194,7 +197,7 @@ const listeners = {
 await connect(userId, listeners);
 exposeGlobals();
 for (const id of world.packages.slice(1)) game.modules.set(id, { id, version: "1.0", active: true });
-for (const id of world.packages) NEIGHBOURS[id]?.();
+for (const id of world.packages) (NEIGHBOURS[id] ?? SYSTEMS[id])?.();
 const manifest = await loadModule();
 Hooks.callAll("init");
 world.initialized = true;
@@ -211,4 +214,15 @@ game.ready = true;
 Hooks.callAll("ready");
 
 const reconnect = () => connect(userId, listeners);
-window.double = { coreActions, disconnect, loadedDice, notices, pans, reconnect, turnEvents, world };
+window.double = {
+  coreActions,
+  disconnect,
+  loadedDice,
+  notices,
+  openedSheets,
+  pans,
+  reconnect,
+  turnEvents,
+  undos,
+  world,
+};

@@ -87,8 +87,12 @@ class Token {
   setTarget(targeted = true, { releaseOthers = true } = {}) {
     if (releaseOthers) game.user.targets.clear();
     if (targeted) game.user.targets.add(this);
+    else game.user.targets.delete(this);
     Hooks.callAll("targetToken", game.user, this, targeted);
     canvas._refresh();
+  }
+  checkCollision(to, { origin }) {
+    return world.switches.wallsCanBeTested ? this.document.parent._isWalled(origin, to) : [];
   }
   _onHoverIn() {
     this.hover = true;

@@ -113,7 +113,8 @@ export class Combat extends Document {
     await this.combatants.get(id).update({ initiative });
   }
   async rollInitiative(ids) {
-    for (const id of ids) await this.setInitiative(id, (await new Roll("1d20").evaluate()).total);
+    for (const id of world.switches.systemRollsInitiative ? ids : [])
+      await this.setInitiative(id, (await new Roll("1d20").evaluate()).total);
     return this;
   }
   setupTurns() {

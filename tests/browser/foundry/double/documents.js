@@ -117,7 +117,7 @@ function write(action, changes, options) {
 
 async function create(kind, parent, list, { ...options }) {
   const drafts = list.map((data) => {
-    const _id = options.keepId ? data._id : randomID();
+    const _id = options.keepId && (kind !== "Combatant" || world.switches.idsAreKept) ? data._id : randomID();
     return new CONFIG[kind].documentClass({ ...expandObject(data), _id }, { parent });
   });
   const kept = drafts.filter((draft) => allowed(`preCreate${kind}`, options, draft, draft._source));

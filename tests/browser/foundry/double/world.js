@@ -1,6 +1,6 @@
 // This module models users, actors, scenes, tokens, chat messages and dice.
 
-import { Hooks, merge, randomID, strict, world } from "./basics.js";
+import { getProperty, Hooks, merge, randomID, strict, world } from "./basics.js";
 import { children, Document, fromUuidSync, load } from "./documents.js";
 
 const LEVELS = { NONE: 0, LIMITED: 1, OBSERVER: 2, OWNER: 3 };
@@ -39,6 +39,8 @@ export class ActiveEffect extends Document {
     return new Set(this._source.statuses);
   }
 }
+
+export const openedSheets = [];
 
 /** Under a token, an actor is stored as its differences from the world actor of the same id. */
 export class Actor extends Document {
@@ -93,6 +95,14 @@ export class Actor extends Document {
   testUserPermission(user, level) {
     return user.isGM || (this.ownership[user.id] ?? this.ownership.default ?? 0) >= LEVELS[level];
   }
+  get sheet() {
+    return strict("ActorSheet", { render: () => openedSheets.push(this.name) });
+  }
+  /** Core keeps a bar between 0 and its maximum. */
+  async modifyTokenAttribute(attribute, change) {
+    const { value, max } = getProperty(this.system, attribute);
+    return this.update({ [`system.${attribute}.value`]: Math.min(Math.max(value + change, 0), max) });
+  }
   async toggleStatusEffect(id, { active } = {}) {
     if (!CONFIG.statusEffects.some((effect) => effect.id === id))
       throw new Error(`Invalid status ID "${id}"`);
@@ -105,7 +115,13 @@ export class Actor extends Document {
 
 export class Scene extends Document {
   static documentName = "Scene";
-  static fields = { name: "", navName: "", active: false, grid: { size: 80, distance: 1, units: "m" } };
+  static fields = {
+    name: "",
+    navName: "",
+    active: false,
+    grid: { size: 80, distance: 1, units: "m" },
+    _walls: [],
+  };
 
   get tokens() {
     return children("Token", this);
@@ -122,10 +138,19 @@ export class Scene extends Document {
       getTopLeftPoint: ({ x, y }) => ({ x: Math.floor(x / size) * size, y: Math.floor(y / size) * size }),
     });
   }
+  /** Each wall runs from top to bottom, along the left edge of a column. */
+  _isWalled(from, to) {
+    return this._walls.some(
+      (column) => (from.x - column * this.grid.size) * (to.x - column * this.grid.size) < 0,
+    );
+  }
   async view() {
     canvas._draw(this);
   }
 }
+
+/** Ctrl+Z takes back the drags of this tab in turn. */
+export const undos = [];
 
 export class TokenDocument extends Document {
   static documentName = "Token";
@@ -172,6 +197,13 @@ export class TokenDocument extends Document {
   update(data, options = {}) {
     return super.update(data, { _method: "api", ...options, _origin: { x: this.x, y: this.y } });
   }
+  /** Walls stop every way of moving but a displacement. */
+  async move({ x = this.x, y = this.y, action }, { method }) {
+    const half = (this.width * this.parent.grid.size) / 2;
+    const passes = action === "displace" && world.switches.tokensDisplace;
+    if (!passes && (action || this.parent._isWalled({ x: this.x + half }, { x: x + half }))) return false;
+    return Boolean(await this.update({ x, y }, { _method: method }));
+  }
   /** A teleport to another scene makes a new token, and keeps the Combatant. */
   async _teleport(scene) {
     const [made] = await scene.createEmbeddedDocuments("Token", [this.toObject()]);
@@ -182,7 +214,8 @@ export class TokenDocument extends Document {
   }
   /** Drags a token through several points, as one operation or as a chain of them. */
   async _drag(points) {
-    const chain = [];
+    const [chain, { x, y }] = [[], this];
+    undos.push(() => this.update({ x, y }, { _method: "undo" }));
     const legs = world.switches.dragsAreChained ? points.map((point) => [point]) : [points];
     for (const [index, passed] of legs.entries()) {
       const _movement = { id: randomID(), chain: [...chain], passed, pending: legs.slice(index + 1).flat() };

@@ -78,7 +78,8 @@ def add_licences(folder: Path, bundled: Mapping[str, Distribution]) -> None:
 
 
 def pack(folder: Path) -> Path:
-    target = ROOT / "dist" / f"Turnline-{SYSTEM}.zip"
+    chip = {"arm64": "-Apple-silicon", "x86_64": "-Intel"}[platform.machine()] if SYSTEM == "macOS" else ""
+    target = ROOT / "dist" / f"Turnline-{SYSTEM}{chip}.zip"
     target.parent.mkdir(exist_ok=True)
     if SYSTEM == "macOS":
         # Python's framework is held together by links, which Python's own zip writer drops.

@@ -6,7 +6,7 @@ affected by that, because it stores a `pin` of the rules that it began with.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any
@@ -125,6 +125,10 @@ class Catalog(Mapping[str, Ruleset[Any]]):
             return None
         return rules if rules.id == id else None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process finds the same games for itself."""
+        return _catalog_of, (self.folder,)
+
     def __getitem__(self, id: str) -> Ruleset[Any]:
         return self._games[id]
 
@@ -133,6 +137,11 @@ class Catalog(Mapping[str, Ruleset[Any]]):
 
     def __len__(self) -> int:
         return len(self._games)
+
+
+@cache
+def _catalog_of(folder: Path | None) -> Catalog:
+    return Catalog(folder)
 
 
 def _read(path: Path) -> str:

@@ -22,6 +22,8 @@ CODE_PAGES = {
     "big5hkscs": "Traditional Chinese",
     "mac-roman": "Western European, from an old Mac",
 }
+_ONE_FOR_EACH_SCRIPT = (WESTERN, "cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "gb18030")
+"""A few names are too little to tell two code pages of one script apart."""
 
 
 class Decoded(NamedTuple):
@@ -29,18 +31,20 @@ class Decoded(NamedTuple):
     encoding: str
 
 
-def decode(data: bytes, code_page: str = WESTERN) -> Decoded:
-    """The text is in Unicode or in that one code page: a few names are too little to tell the pages apart."""
+def decode(data: bytes, code_page: str = "") -> Decoded:
+    """With a `code_page`, the text is in that or in Unicode."""
     # With its models it takes 30 MB, which a bridge that reads no file need not hold.
     import chardet
 
     encoding = chardet.detect(
         data,
         max_bytes=len(data) + 1,
-        include_encodings=(*_UNICODE, code_page),
-        no_match_encoding=code_page,
+        include_encodings=(*_UNICODE, *([code_page] if code_page else _ONE_FOR_EACH_SCRIPT)),
+        no_match_encoding=code_page or WESTERN,
         compat_names=False,
     )["encoding"]
     if encoding is None:
-        raise invalid("This is not a text file. Turnline reads workbooks, CSV, JSON and TOML.")
+        raise invalid(
+            "This is not a text file. Turnline reads workbooks, CSV, Markdown, JSON, TOML and YAML."
+        )
     return Decoded(data.decode(encoding, "replace"), encoding)

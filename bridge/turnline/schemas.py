@@ -7,8 +7,9 @@ from marshmallow import Schema, ValidationError, fields, post_load, pre_load, va
 
 from .engine import limits
 from .engine.creature import Recruit
-from .engine.errors import Refusal, invalid
+from .engine.errors import FieldPath, Refusal, invalid
 from .engine.model import Command, Namesakes, Token
+from .engine.naming import id_gives_away
 from .engine.validation import (
     CombatantSchema,
     Flag,
@@ -294,9 +295,26 @@ ROSTER, OPTIONS, QUERY = RosterSchema(), OptionsSchema(), QuerySchema(unknown="e
 HELLO, LEASE, WATCH, TOKENS = HelloSchema(), _Message(), WatchSchema(), TokensSchema()
 
 
+def refuse_telling_ids(given: Any) -> None:
+    """Checks the combatants of a document, or of a command's arguments, as they were sent."""
+    if not isinstance(given, dict):
+        return
+    listed = given.get("combatants")
+    found: list[tuple[FieldPath, Any]] = [(("combatant",), given.get("combatant"))]
+    found += [(("combatants", at), one) for at, one in enumerate(listed if isinstance(listed, list) else ())]
+    for path, one in found:
+        if id_gives_away(one):
+            raise invalid(
+                "Players are sent ids, and this one would give the alias away. Choose another, or none.",
+                *path,
+                "id",
+            )
+
+
 def read_command(data: Any) -> tuple[Command, str | None, str | None]:
     """The command, the user that it is sent `as`, and the encounter that it names."""
     given = {name: value for name, value in load(COMMAND, data).items() if value is not None}
     given.pop("type", None)
+    refuse_telling_ids(given.get("args"))
     user, encounter = given.pop("as_user", None), given.pop("encounter", None)
     return Command(**given), user, encounter

@@ -1,16 +1,20 @@
 """The benchmark: `cd tests && ../.venv/bin/python -m bench [PART...]`. docs/performance.md has the method."""
 
 import argparse
+import itertools
 import os
 import sqlite3
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 
-from driver import Bridge
+import requests
+
+from driver import OWNER, Bridge
 from turnline.rulesets.home_defiant import HomeDefiant
 
 from . import growth as scenarios
@@ -180,6 +184,37 @@ def flood(start):
         report(f"p99 while a player floods with {kind}", p99(flooded), p99(calm))
 
 
+def files(start):
+    """The longest that another table's command takes while a file comes in or goes out."""
+    bridge = start(Bridge)
+    other, long = fight_of(bridge, 12), fight_of(bridge, 12)
+    moves(5000, target_of(long))
+    wide = "\n".join(
+        ",".join(f"c{row}x{n}" if row else "Name" * (not n) for n in range(200)) for row in range(4000)
+    )
+    export = bridge.call("GET", f"{long.path}/export").content
+    works = {
+        "a roster of 800,000 cells is read": ("POST", "/api/files?ruleset=fluid", wide.encode()),
+        f"{len(export) / 1e6:.0f} MB are exported": ("GET", f"{long.path}/export", None),
+        "the same are imported": ("POST", "/api/imports", export),
+    }
+
+    actions = itertools.cycle(("pause", "resume"))
+
+    def command():
+        time.sleep(0.005)
+        return timed(lambda: other.do(next(actions)))
+
+    ordinary = p50([command() for _ in range(200)])
+    for name, (method, path, data) in works.items():
+        with ThreadPoolExecutor(1) as pool:
+            headers, waits = {"Authorization": f"Bearer {OWNER}"}, []
+            work = pool.submit(requests.request, method, bridge.url + path, data=data, headers=headers)
+            while not work.done():
+                waits.append(command())
+        report(f"The longest wait while {name}", max(waits), ordinary, 100)
+
+
 def disk(start):
     with (start(Path) / "probe").open("wb", buffering=0) as file:
         file.write(bytes(4096 * 300))
@@ -230,7 +265,7 @@ def run(part):
         part(start)
 
 
-BY_THE_CLOCK = (disk, one_table, checkout, many_tables, capacity, crowd, long_fight, flood, paint)
+BY_THE_CLOCK = (disk, one_table, checkout, many_tables, capacity, crowd, long_fight, flood, files, paint)
 PARTS = {part.__name__: part for part in (*BY_THE_CLOCK, growth, waits, pace)}
 
 parser = argparse.ArgumentParser(prog="python -m bench")

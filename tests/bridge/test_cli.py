@@ -78,7 +78,7 @@ def test_the_manual_s_commands_print_what_it_shows(own_bridge, foundry_data):
     files = (ROOT / "docs/files.md").read_text("utf-8")
     for name, content in re.findall(r"`(\w+\.\w+)`:\n\n```\w+\n(.*?)```", files, re.DOTALL):
         Path(name).write_text(content, "utf-8")
-    assert play(MANUAL) >= set(main.commands) - {"serve"}
+    assert play(MANUAL) >= set(main.commands) - {"serve", "read-files"}
 
 
 def test_the_released_manuals_commands_print_what_they_showed(own_bridge, foundry_data):

@@ -146,7 +146,7 @@ FAULTS = {
     " \n": "The file is empty.",
     b"PK\x03\x04\x14\0": "This file cannot be opened as a workbook.",
     '{"combatants": [\n{"name": "Bo"}\n{"name": "Cy"}]}': "Line 3: This is not valid JSON.",
-    '{\n"name": “Ambush”}': "Line 2: This is not valid JSON. Expecting value. Use straight quotes",
+    '{\n"name": “Ambush”}': 'Line 2: This is not valid JSON. Unexpected "“". Use straight quotes',
     '[{"name": "Bo", "stats": {"focus": 1}},\n{"name": "Cy",\n"stats": {"focus": 4.5}}]': (
         "Line 3: combatants[1].stats.focus: Must be a whole number."
     ),
@@ -183,7 +183,7 @@ def test_every_sample_reads_as_written(sample):
     ]
 
 
-def test_the_manual_s_json_and_toml_are_the_same_encounter():
+def test_the_manual_s_structured_are_the_same_encounter():
     blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/files.md").read_text("utf-8"), re.DOTALL))
     assert (
         read(blocks["toml"], ruleset=None) == json.loads(blocks["json"]) == read(blocks["json"], ruleset=None)

@@ -79,11 +79,11 @@ def test_play_is_backed_up_as_it_goes_and_when_the_owner_stops_the_bridge(tmp_pa
         assert bridge.process.wait(30) == 0
     finally:
         bridge.kill()
-    (copy,) = bridge.data.glob("backups/daily-*.sqlite3")
+    copy = max(bridge.data.glob("backups/daily-*.sqlite3"), key=lambda path: path.stem)
     assert sql(copy, "SELECT max(rev) FROM entries WHERE encounter = ?", fight.id) == [(2,)]
 
 
-def test_the_last_seven_days_are_kept_and_no_other_backup_is_touched(tmp_path):
+def test_the_last_six_copies_and_seven_days_are_kept_and_no_other_backup_is_touched(tmp_path):
     Store(tmp_path).close()
     (tmp_path / "backups").mkdir()
     days = [f"daily-2020-01-{day:02}-200000.sqlite3" for day in range(1, 11)]
@@ -93,9 +93,9 @@ def test_the_last_seven_days_are_kept_and_no_other_backup_is_touched(tmp_path):
     backups.make_daily(tmp_path)
     backups.make_daily(tmp_path)
     left = {path.name for path in (tmp_path / "backups").iterdir()}
-    (today,) = left - {*days[-6:], *others}
-    assert len(left) == 9
-    assert today.startswith(time.strftime("daily-%Y-"))
+    today = left - {*days[-6:], *others, "daily-2020-01-10-190000.sqlite3"}
+    assert (len(left), len(today)) == (11, 2)
+    assert all(name.startswith(time.strftime("daily-%Y-")) for name in today)
 
 
 def test_a_public_address_starts_new_links_and_outlasts_a_restart(own_bridge):

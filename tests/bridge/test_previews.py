@@ -110,7 +110,7 @@ def test_a_guess_is_never_silent(text, warning):
     assert warning in told(seen)
 
 
-@pytest.mark.parametrize("title", ["Hiden", "Unhidden", "In ambush", "Players can see", "Versteckt"])
+@pytest.mark.parametrize("title", ["Hiden", "Unhidden", "In ambush", "Players can see", "Geheim"])
 def test_a_column_that_might_hide_someone_waits_for_the_gm_whatever_was_remembered(title):
     text = f"Name,{title}\nImp,yes".encode()
     seen = reading.build_preview(text, "", Context(CATALOG, "apex", {"columns": {title: "skip"}}), Choices())
@@ -129,7 +129,7 @@ def test_a_choice_beats_a_title_and_a_faulty_row_can_be_left_out():
 
 @pytest.mark.parametrize(("name", "page"), [("Paweł", "cp1250"), ("Иван", "cp1251"), ("ゴブリン", "cp932")])
 def test_a_file_that_is_not_in_unicode_is_doubted_until_its_alphabet_is_chosen(name, page):
-    text = f"Name,SPD\n{name},3"
+    text = f"Name,SPD,HP\n{name},3,5"
     assert "not in Unicode" in told(preview(text.encode(page)))
     for data in (text.encode(page), text.encode()):
         seen = preview(data, code_page=page)
@@ -214,7 +214,7 @@ def test_a_stat_block_s_bonus_is_a_number_and_its_list_of_actions_is_not():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("combatants:\n  - name: Bo\n    hp: 3", "This is YAML"),
+        ("combatants:\n  - name: Bo\n   hp: 3", "Line 3: This is not valid YAML"),
         ('id = "duel"\ntitle = "Duel"', "This is a game’s rules"),
         ("Name,HP\nBo,12-Sep", "“12-Sep” is a date"),
         ('{"name": "Axe", "type": "weapon", "system": {}}', "it is no actor"),

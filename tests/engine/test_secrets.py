@@ -3,6 +3,7 @@ import json
 import pytest
 
 from driver import creature, trio_table
+from turnline.testing import Table, combatant
 
 
 @pytest.fixture
@@ -114,3 +115,20 @@ def test_a_forecast_rolls_nothing_and_stores_nothing(table):
     ahead = table.forecast("attack.strike", "ana", target="wolf", by="ann")
     assert (ahead["uncertain"], ahead["rev"], len(table.faces)) == (True, before["rev"], 20)
     assert table.view() == before
+
+
+def test_hiding_someone_before_the_start_leaves_no_gap_in_the_numbers():
+    table = Table("fluid", *(combatant(f"imp{n}", name=f"Imp {n}") for n in (1, 2, 3)))
+
+    def names():
+        return [one["name"] for one in table.view()["combatants"]]
+
+    table.do("hide", target="imp2")
+    assert names() == ["Imp 1", "Imp 3", "Imp 2"]
+    table.do("hide", target="imp1")
+    assert names() == ["Imp 2", "Imp 3", "Imp"]
+
+
+def test_an_id_that_would_give_an_alias_away_is_refused():
+    ghoul = {"id": "ghoul-1", "name": "Ghoul", "alias": "Pilgrim"}
+    assert Table("fluid").refusal("add", combatant=ghoul).field == ("combatant", "id")

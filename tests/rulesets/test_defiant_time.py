@@ -315,9 +315,9 @@ def test_real_dice_are_asked_for_at_each_step_of_an_attack():
     assert fight.notes("ana") == []
 
 
-def test_a_hidden_delayer_keeps_a_full_turn_open_too():
+def test_a_hidden_delayer_keeps_no_full_turn_open():
     fight = Fight((npc("lurker", hidden=True), 2), (pc("ana"), 1))
     fight.do("delay", "lurker", event="Ana turns her back")
     view = fight.do("other", "ana", slots=6, by="ana")
-    assert fight.active(view) == ["ana"]
+    assert fight.queue(view) == [("ana", 6)]
     assert "lurker" not in str(view).lower()

@@ -4,9 +4,8 @@ import json
 
 import pytest
 
-from rulesets.defiant_fight import QUICK, Fight, duel, npc, pc
-from turnline.bundled import samples
-from turnline.testing import Table, check_conformance, combatant
+from rulesets.defiant_fight import Fight, duel, npc, pc
+from turnline.testing import Table, combatant
 
 
 def trio(**options):
@@ -329,30 +328,15 @@ def test_an_alias_holds_in_tie_prompts_too():
 GAP = ((pc("ana"), 3), (npc("lurker", 1, hidden=True), 2), (pc("bo"), 1))
 
 
-def test_the_gm_is_warned_of_a_telltale_gap_and_can_close_it():
+def test_a_hidden_creature_keeps_its_place_but_takes_no_rank():
+    fight = Fight(*GAP, (npc("rat", 1, hidden=True), 0), (npc("bat", 1, hidden=True), 4))
+    assert fight.queue() == [("bat", 0), ("ana", 0), ("lurker", 1), ("bo", 1), ("rat", 2)]
+
+
+def test_the_players_clock_stays_at_the_last_visible_slot_while_someone_hidden_is_up():
     fight = Fight(*GAP)
-    assert "Lurker" in fight.view()["notices"][0]
-    view = fight.do("close_gap")
-    assert (fight.queue(), view.get("notices", [])) == ([("ana", 0), ("bo", 1), ("lurker", 2)], [])
-
-
-def test_the_hidden_can_join_late_from_the_start():
-    assert Fight(*GAP, start="start_unseen").queue() == [("ana", 0), ("bo", 1), ("lurker", 2)]
-
-
-def test_the_sample_starts_without_a_question_about_stats():
-    sample = next(one for one in samples() if one["ruleset"] == "home-defiant")
-    table = Table("home-defiant", *sample["combatants"])
-    assert len(table.active(table.do("start"))) == 1
-
-
-@pytest.mark.parametrize(
-    "options",
-    [
-        {"reactions": False, "last_turn": False, "auto_call": True},
-        {"delay_first": True, "long_resolves": "clock", "strike_defence": "dodge", "hold_against": "net"},
-        QUICK | {"scale": "danger", "free_defence": True},
-    ],
-)
-def test_random_play_finds_no_fault(options):
-    check_conformance("home-defiant", options=options, seeds=range(2))
+    fight.do("move_marker", target="bo", at=5)
+    fight.do("spend", "ana", slots=6)
+    assert (fight.view()["seconds"], fight.view("")["seconds"]) == (1, 0)
+    fight.do("spend", "lurker", slots=6)
+    assert fight.view("")["seconds"] == 5

@@ -7,7 +7,7 @@ import { bridgeAddress, here, linkTo } from "./address.js";
 import { probe } from "./probe.js";
 
 /** @import { Content } from "../ui/core/dom.js" */
-/** @import { Backup, Hosting } from "../ui/net/bridge-api.js" */
+/** @import { Backup, GroupChange, Hosting, RestorePlan } from "../ui/net/bridge-api.js" */
 
 const box = (/** @type {string} */ words, /** @type {Content[]} */ ...content) =>
   h("section.tl-box", { key: words, "aria-label": t(words) }, h("h2", null, t(words)), ...content);
@@ -23,6 +23,8 @@ export class ComputerPage extends Page {
   /** This says what the last press did, where the page would not show it. */
   done = "";
   stopped = false;
+  /** @type {RestorePlan | undefined} */
+  plan;
 
   /** @override */
   async load() {
@@ -110,9 +112,9 @@ export class ComputerPage extends Page {
   /** @param {Backup} backup */
   backupRow(backup) {
     const { name, kind } = backup;
-    const restore = async () => {
-      await this.api.owner.restoreBackup(name);
-      this.done = t("Computer.Restored", { when: when(backup) });
+    const ask = async () => {
+      this.plan = await this.api.owner.planRestore(name);
+      this.asking = name;
     };
     return h(
       "li",
@@ -123,9 +125,49 @@ export class ComputerPage extends Page {
         h("span", null, when(backup)),
         h("span.tl-badge.tl-quiet", null, t(`Computer.Kind.${kind}`)),
       ),
-      this.asking === name
-        ? this.confirmation(t("Computer.SureRestore"), "Computer.Restore", restore)
-        : this.button("Computer.Restore", when(backup), () => this.ask(name)),
+      this.asking === name && this.plan
+        ? this.restoring(backup, this.plan)
+        : this.button("Computer.Restore", when(backup), ask),
+    );
+  }
+
+  /** Says what each group would lose and regain. @param {Backup} backup @param {RestorePlan} plan */
+  restoring(backup, { groups, damaged }) {
+    /** @param {GroupChange} [group] */
+    const restore = async (group) => {
+      await this.api.owner.restoreBackup(backup.name, group?.table);
+      this.asking = "";
+      this.done = t(group ? "Computer.RestoredOne" : "Computer.Restored", {
+        when: when(backup),
+        name: group?.title ?? "",
+      });
+    };
+    const kinds = /** @type {const} */ (["lost", "set_back", "regained"]);
+    const changed = groups.filter((group) => kinds.some((kind) => group[kind].length));
+    const row = (/** @type {GroupChange} */ group) =>
+      h(
+        "li",
+        { key: group.table },
+        h("strong", null, group.title),
+        kinds.map(
+          (kind) =>
+            group[kind].length > 0 &&
+            h("p", null, t(`Computer.Would.${kind}`, { names: group[kind].join(", ") })),
+        ),
+        !damaged &&
+          groups.length > 1 &&
+          this.button("Computer.RestoreOne", group.title, () => restore(group)),
+      );
+    const warning = damaged
+      ? "Computer.Damaged"
+      : changed.length
+        ? "Computer.SureRestore"
+        : "Computer.NoChange";
+    return h(
+      ".tl-restoring",
+      null,
+      h("ul", null, changed.map(row)),
+      this.confirmation(t(warning), "Computer.RestoreAll", () => restore()),
     );
   }
 

@@ -63,7 +63,7 @@ export class FriendsPage extends Page {
         "Open",
         h("p", null, t("Friends.OpenHelp")),
         weak_key && h("p.tl-message.tl-problem", null, t("Computer.WeakKey")),
-        tunnel("Tailscale", `tailscale funnel --bg ${port}`),
+        tunnel("Tailscale", `tailscale funnel --https=8443 ${port}`),
         tunnel("Cloudflare", `cloudflared tunnel --url http://127.0.0.1:${port}`),
       ),
       step("Check", this.form(saved), this.verdict()),

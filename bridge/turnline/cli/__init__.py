@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ..engine.errors import Refusal
-from .check import check
+from .check import check, read_files
 from .doctor import doctor
 from .encounters import backup, export, import_file, list_encounters, recap
 from .foundry import install_foundry
@@ -44,3 +44,4 @@ for command in (serve, check, import_file, export, recap, list_encounters, link,
     main.add_command(command)
 main.add_command(install_foundry)
 main.add_command(doctor)
+main.add_command(read_files)

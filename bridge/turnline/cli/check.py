@@ -1,6 +1,8 @@
 """`turnline check`: shows a roster, an encounter file or a game as understood. It needs no running bridge."""
 
 import json
+import sys
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -34,7 +36,7 @@ def check(file: Path, ruleset: str | None, as_json: bool, data: Path, look: Look
 
     catalog, content = Catalog(data / "rulesets"), read_file(file)
     try:
-        preview = look(partial(reading.build_preview, content, file.name, Context(catalog, ruleset)))
+        preview = look(partial(reading.preview_in_child, content, file.name, Context(catalog, ruleset)))
         if preview.kind == "game":
             _show_game(from_manifest(decode(content).text), catalog, as_json)
             return
@@ -47,6 +49,17 @@ def check(file: Path, ruleset: str | None, as_json: bool, data: Path, look: Look
         _show_json(plain)
     else:
         _show(document, catalog[document.ruleset])
+
+
+@click.command("read-files", hidden=True)
+def read_files() -> None:
+    """The bridge runs this as a process of its own, to read files in."""
+    from ..files import child
+
+    answers = sys.stdout.buffer
+    # Whatever a plug-in prints must not get among the answers.
+    with redirect_stdout(sys.stderr):
+        child.serve(sys.stdin.buffer, answers)
 
 
 def _show_json(plain: Any) -> None:

@@ -11,7 +11,7 @@ from .snapshot import Snapshot
 from .step import StepResult, open_scene, play, worded_for
 from .track import Outlook
 from .views.subjects import health_of, wounds_of
-from .views.visibility import Visibility
+from .views.visibility import Visibility, named_in
 
 _VAST = 10**9
 
@@ -77,7 +77,7 @@ def _leave_out_secrets(scene: Scene[Any], visibility: Visibility) -> None:
         if not visibility.knows_numbers(id):
             _blur_health(scene, id)
     _leave_out_plans(scene, visibility)
-    asked = "".join(prompt.text for prompt in scene.state.prompts)
+    asked = {id for prompt in scene.state.prompts for id in named_in(prompt.text)}
     for id in list(scene.state.combatants):
         if id in visibility.hidden and id not in scene.state.acting and id not in asked:
             scene.dismiss(id)

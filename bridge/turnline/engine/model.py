@@ -367,6 +367,12 @@ class Underway(Struct, omit_defaults=True):
     notable: bool = False
 
 
+class Clock(Struct, frozen=True):
+    heading: str
+    round: int | None
+    seconds: int
+
+
 class State(Struct, Generic[Game], omit_defaults=True):
     ruleset: str
     version: int
@@ -388,6 +394,8 @@ class State(Struct, Generic[Game], omit_defaults=True):
     underway: Underway | None = None
     removed: list[str] = []
     """Those who were removed, whose numbers are not given out again."""
+    last_seen: Clock | None = None
+    """While only the hidden are up, the clock as it stood before, which is what players go on seeing."""
 
 
 LineKind = Literal["play", "roll", "override", "event", "fall", "recap", "undo", "outcome"]

@@ -4,6 +4,7 @@
 2. A name that players see is never changed for a newcomer's sake, and its number is not given out again.
 3. What players see is numbered as if nothing were kept from them, since a gap would give an ambush away.
    So a name that they do not see moves on when a newcomer in plain sight needs its number.
+   Before the start, hiding someone numbers their family afresh.
 """
 
 import re
@@ -48,6 +49,14 @@ def _parts(name: str) -> _Parts:
 def family(name: str) -> str:
     """What "Goblin 1" and "Goblin (2)" have in common."""
     return _parts(name).stem
+
+
+def id_gives_away(combatant: Any) -> bool:
+    """Players are sent ids, so one that spells the name behind an alias would lift it."""
+    if not isinstance(combatant, dict):
+        return False
+    id, name, alias = (str(combatant.get(field) or "").casefold() for field in ("id", "name", "alias"))
+    return bool(alias) and any(word in id and word not in alias for word in re.findall(r"[^\W\d_]{3,}", name))
 
 
 def _key(name: str) -> str:
@@ -126,6 +135,29 @@ def tell_apart(scene: Scene[Any], ids: Iterable[str], *, arriving: bool = True) 
     for label in moved:
         if label.field == "name":
             scene.say(secret(f"{label.text} is now called {who(label.id)}."), "override")
+
+
+def close_gaps(scene: Scene[Any]) -> None:
+    """Gives the lowest numbers of each family to those in sight, and none to one who is in sight alone."""
+    combatants = scene.state.combatants
+    unseen = {id for id, one in combatants.items() if one.wave or scene.cast[id].hidden}
+    families: dict[str, list[str]] = {_key(scene.cast[id].name): [] for id in unseen}
+    for id in combatants if families else ():
+        one = scene.cast[id]
+        # A number that is part of a token's own name is on the map for all to see.
+        is_ours = not (one.alias or one.character or (one.token and one.token.name == one.name))
+        if is_ours and _parts(one.name).number:
+            families.get(_key(one.name), []).append(id)
+    for ids in families.values():
+        ids.sort(key=lambda id: _parts(scene.cast[id].name).number)
+        names = [scene.cast[id].name for id in ids]
+        in_order = sorted(ids, key=unseen.__contains__)
+        taken = {scene.cast[id].name.casefold() for id in combatants}
+        if len(set(ids) - unseen) == 1 < len(ids) and _key(names[0]) not in taken:
+            names[0] = family(names[0])
+        for id, name in zip(in_order, names, strict=True):
+            if name != scene.cast[id].name:
+                scene.change_identity(id, name=name)
 
 
 def _labels(scene: Scene[Any]) -> tuple[list[_Label], list[_Label]]:

@@ -35,7 +35,8 @@ from .dice import Chance, Cup, Roll
 from .errors import Refusal, Restless, invalid
 from .identity import record_changes
 from .legality import Since, check_command
-from .model import GM, Command, Held, Line, Move, Position, State, Underway, Viewer
+from .model import GM, Clock, Command, Held, Line, Move, Position, State, Underway, Viewer
+from .naming import close_gaps
 from .offers import Offer
 from .ruleset import Ruleset
 from .scene import EVERYONE, Needed, Scene, concentration
@@ -140,6 +141,9 @@ def conclude(
         if prompt.actor and scene.cast[prompt.actor].orders == before.cast[prompt.actor].orders:
             scene.waiting.add(prompt.id)
     _settle(scene)
+    _hold_the_clock(before, scene)
+    if before.state.status == "setup":
+        close_gaps(scene)
     if before.state.held and before.state.held.move and not scene.state.held:
         # The move that was waiting has now been played, and is what the step will be remembered for.
         label = scene.label
@@ -157,6 +161,14 @@ def conclude(
     return StepResult(
         after, changed, scene.lines, label, acted, scene.ended, rolled, scene.binding, arrivals, scene.mover
     )
+
+
+def _hold_the_clock(before: Snapshot, scene: Scene[Any]) -> None:
+    state = scene.state
+    if not state.acting or not all(map(scene.is_hidden, state.acting)):
+        state.last_seen = None
+    elif state.last_seen is None:
+        state.last_seen = Clock(before.track.heading, before.track.round, before.state.seconds)
 
 
 def _run(scene: Scene[Any], move: Move) -> bool:

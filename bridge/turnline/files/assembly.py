@@ -18,10 +18,9 @@ from ..engine.namesakes import compare
 from ..engine.presets import starting_options
 from ..engine.ruleset import Ruleset
 from ..engine.scene import Scene
-from ..engine.snapshot import Snapshot
 from ..engine.validation import load, printable
 from ..schemas import DOCUMENT, Document
-from .draft import Candidate, Context, Draft
+from .draft import Candidate, Context, Draft, Joined
 from .previews import Doubt, Entry, Preview, quoted
 
 _LONG_LIST = 40
@@ -75,9 +74,7 @@ def _picked(preview: Preview, candidates: list[Candidate]) -> set[int]:
 
 
 def _pc_names(context: Context) -> set[str]:
-    names = [one.name for one in context.party]
-    if into := context.into:
-        names += [into.cast[id].name for id, one in into.state.combatants.items() if one.side == "pc"]
+    names = [one.name for one in context.party] + (context.into.pc_names if context.into else [])
     return {name.casefold() for name in names}
 
 
@@ -120,12 +117,14 @@ def _document(
     # Each entry has dice of its own, so that ticking one does not change another's health.
     dice = {index: Random(f"{choices.seed} {index}") for index in set(origins)}
     to_number = {candidates[index].name.casefold() for index in origins if candidates[index].count > 1}
-    numbers, recruits = Counter[str](), []
-    for index in origins:
+    numbers, copies = Counter[str](), {}
+    # Those in sight are numbered first, so that their numbers have no gap.
+    for place, index in sorted(enumerate(origins), key=lambda pair: candidates[pair[1]].is_secret):
         name = candidates[index].name.casefold()
         if name in to_number:
             numbers[name] += 1
-        recruits.append(candidates[index].make_copy(numbers[name], dice[index], choices.roll))
+        copies[place] = candidates[index].make_copy(numbers[name], dice[index], choices.roll)
+    recruits = [copies[place] for place in range(len(origins))]
     # Once the party has been put in front, it shifts the index in any refusal.
     shift = 0
     try:
@@ -146,16 +145,19 @@ def _document(
     return document
 
 
-def _try_out(document: Document, catalog: Catalog, into: Snapshot | None) -> None:
+def _try_out(document: Document, catalog: Catalog, into: Joined | None) -> None:
     """Adds everyone to a copy of the encounter, to find what it would refuse and what it would call them."""
     keys = (f"\0{number}" for number in itertools.count())
     chance = Chance(None, lambda: next(keys))
     rules = catalog[document.ruleset]
     options = starting_options(rules, {}, document.preset, document.options)
-    start = into or step.create(rules, options, [], catalog, chance).snapshot
-    scene: Scene[Any] = Scene(
-        start.rules, start.rules.decoder.decode(start.stored), start.cast, catalog, Cup(chance, {})
-    )
+    if into:
+        rules = catalog.restore(rules.id, into.pin) or rules
+        stored, cast = into.state, into.cast
+    else:
+        start = step.create(rules, options, [], catalog, chance).snapshot
+        stored, cast = start.stored, start.cast
+    scene: Scene[Any] = Scene(rules, rules.decoder.decode(stored), cast, catalog, Cup(chance, {}))
     ids = roster.enlist_all(scene, document.combatants)
     if len(ids) == len(document.combatants):
         for one, id in zip(document.combatants, ids, strict=True):

@@ -22,6 +22,7 @@ _EXTRA_FIELDS = (
     Field.flag("is_pc", "Is a player character"),
     Field.flag("is_npc", "Is an NPC"),
     Field("health_dice", "text", "Dice for health"),
+    Field.number("temp", "Temporary points"),
 )
 _POSSIBLE_MEANINGS = [(match_key(title), field.name) for field in POSSIBLE_FIELDS for title in field.aka]
 _BRACKETS_AT_END = re.compile(r" ?[(\[][^()\[\]]*[)\]]$")
@@ -39,6 +40,13 @@ def _every_stat(catalog: Catalog) -> list[Field]:
 def _possible_meanings(title: str) -> list[str]:
     wanted = match_key(title)
     return [meaning for known, meaning in _POSSIBLE_MEANINGS if known == wanted]
+
+
+def _numbers_the_rows(cells: list[str]) -> bool:
+    """Row numbers only ever rise, though a deleted row leaves a gap."""
+    numbers = [int(cell) for cell in cells if cell.isascii() and cell.isdecimal() and len(cell) < 9]
+    is_rising = len(numbers) == len(cells) > 1 and numbers == sorted(set(numbers))
+    return is_rising and (len(numbers) > 3 or numbers[-1] == len(numbers))
 
 
 @dataclass
@@ -91,10 +99,18 @@ class Columns:
                     undecided.append(column)
                 elif meaning != ASK:
                     self._assign(column, meaning)
+        # A list of players has no other names than theirs.
+        if "name" not in self.taken and (players := self.taken.get("owners")) and players.is_guessed:
+            self._doubt(players, "No column is called Name, so the names are taken from this one.")
+            self._assign(self.taken.pop("owners"), "name")
         if "name" not in self.taken:
             advice = "The first row names the columns, such as Name, Side and the stats."
             text = f"{self.table.header.place}: There is no column called Name. {advice}"
             self.doubts.insert(0, Doubt(text, blocks=True))
+        elif not self.taken.keys() & {"health", "max_health", "health_dice"}:
+            self.doubts.append(Doubt("No column is taken as Health, so nobody’s is kept."))
+        if (counts := self.taken.get("count")) and counts.is_guessed and _numbers_the_rows(counts.cells):
+            self._doubt(counts, "It may number the rows, but is taken as the number of copies.")
         for name, column in self.taken.items():
             measure = next(filter(is_measure, column.cells), None)
             if measure and self.fields[name].kind == "number" and name not in ("health", "max_health"):
@@ -170,11 +186,13 @@ class Columns:
             return None
         if field.name == "owners" and cells and all(map(is_flag, cells)):
             return "is_pc"
+        if field.name == "owners" and self._can_mean(column, "side"):
+            return "side"
         if field.name == "health" and self._health_is_the_maximum():
             return "max_health"
-        mostly_words = sum(cell[:2].isalpha() for cell in cells) > len(cells) / 2
-        # In a row or two that someone typed, a word is more likely a slip.
-        may_be_slip = self.table.is_typed and len(cells) <= 2
+        mostly_words = sum(cell[:2].isalpha() or cell[0] == "<" for cell in cells) > len(cells) / 2
+        # In a row or two that someone typed, a word is more likely a slip. A sentence is not.
+        may_be_slip = self.table.is_typed and len(cells) <= 2 and all(cell.count(" ") < 3 for cell in cells)
         if field.kind == "number" and mostly_words and not may_be_slip:
             self._doubt(column, f"It holds words, so it is kept in the notes and not as {field.label}.")
             return NOTES
@@ -188,6 +206,8 @@ class Columns:
 
     def _by_possible_title(self, column: Column) -> str | None:
         meanings = _possible_meanings(column.title)
+        if "count" in meanings and "name" in meanings and self._can_mean(column, "count"):
+            meanings = ["count"]
         if column.title == "#" or meanings == ["count"]:
             return self._as_count(column)
         for meaning in meanings:
@@ -204,7 +224,7 @@ class Columns:
         return field.name if column.title == f"{bare_title} (2)" else None
 
     def _can_mean(self, column: Column, meaning: str) -> bool:
-        if meaning in self.taken:
+        if meaning in self.taken or meaning not in self.fields:
             return False
         if meaning == "name":
             return not all(map(is_flag, column.cells))
@@ -218,7 +238,7 @@ class Columns:
     def _as_count(self, column: Column) -> str | None:
         if not self._can_mean(column, "count"):
             return None
-        if column.cells == [str(n + 1) for n in range(len(column.cells))]:
+        if column.cells == ["1"] or _numbers_the_rows(column.cells):
             if len(column.cells) > 1:
                 self._doubt(column, "It seems to number the rows, so it is not taken as Count.")
             return SKIP
@@ -227,8 +247,8 @@ class Columns:
 
     def _by_cells(self, column: Column) -> str | None:
         cells, untitled = column.cells, is_untitled(column.title)
-        numbers_the_rows = column is self.all[0] and all(map(str.isdecimal, cells))
-        if untitled and (not cells or numbers_the_rows):
+        is_index = column is self.all[0] and all(map(str.isdecimal, cells))
+        if untitled and (not cells or is_index):
             return SKIP
         if self._might_hide(column):
             advice = "Say whether it means Hidden, Visible or something else."

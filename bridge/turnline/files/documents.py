@@ -12,7 +12,7 @@ from ..engine.validation import CombatantSchema
 from ..schemas import DOCUMENT
 from .cell_values import parse_value
 from .draft import Candidate, Draft
-from .formats.json_and_toml import as_document
+from .formats.structured import as_document
 from .health import Health, read_health
 from .matching import closest_field, find_game, index_fields, match_key, matches
 from .previews import Doubt, shortened
@@ -91,6 +91,7 @@ class _Reader:
             fields["notes"] = "\n".join(filter(None, lines))[: limits.NOTE]
         if fields.pop("visible", None) is False:
             fields["hidden"] = True
+        one.keep_secrets()
         one.count = fields.pop("count", 1)
         if type(one.count) is not int or not 1 <= one.count <= limits.COMBATANTS:
             raise invalid(f"Must be from 1 to {limits.COMBATANTS}.", *path, "count")

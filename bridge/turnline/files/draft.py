@@ -3,15 +3,34 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..catalog import Catalog
+from ..catalog import Catalog, pin
 from ..engine.creature import Character, Recruit
 from ..engine.errors import Refusal
+from ..engine.model import Cast
+from ..engine.naming import id_gives_away
 from ..engine.ruleset import Ruleset
 from ..engine.snapshot import Snapshot
 from .health import Health
-from .previews import Doubt
+from .previews import Doubt, quoted
+from .vocabulary import HIDDEN_MARK
+
+
+class Joined(NamedTuple):
+    """An encounter that a file's combatants are to join, as it can be sent to another process."""
+
+    pin: str
+    state: bytes
+    cast: Cast
+    pc_names: list[str]
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Joined":
+        party = [id for id, one in snapshot.state.combatants.items() if one.side == "pc"]
+        return cls(
+            pin(snapshot.rules), snapshot.stored, snapshot.cast, [snapshot.cast[id].name for id in party]
+        )
 
 
 @dataclass
@@ -25,8 +44,7 @@ class Context:
     """The table's earlier choices of `columns` and `code_page`."""
     party: Sequence[Recruit] = ()
     """Those with whom a new encounter begins."""
-    into: Snapshot | None = None
-    """The encounter that the combatants are to join."""
+    into: Joined | None = None
     characters: Sequence[Character] | None = None
     """The table's characters, if the file's PCs are to join them."""
 
@@ -53,6 +71,23 @@ class Candidate:
     @property
     def is_secret(self) -> bool:
         return isinstance(self.fields, dict) and any(map(self.fields.get, ("hidden", "alias", "wave")))
+
+    def warn(self, text: str) -> None:
+        self.doubts.append(Doubt(f"{self.place}: {text}"))
+
+    def hide(self, reason: str) -> None:
+        self.fields["hidden"] = True
+        self.warn(f"{reason}, so this one is hidden from the players.")
+
+    def keep_secrets(self) -> None:
+        """Acts on a name that says it is hidden, and on an id that would give an alias away."""
+        if id_gives_away(self.fields):
+            self.warn(
+                f"The id {quoted(str(self.fields.pop('id')))} would give the alias away, so it is left out."
+            )
+        if (name := HIDDEN_MARK.sub("", self.name).strip()) and name != self.name:
+            self.hide(f"The name is {quoted(self.name)}")
+            self.fields["name"] = name
 
     def make_copy(self, number: int, random: Random, roll: bool) -> Any:
         """One combatant as a document gives it. Its name gets the number, unless that is 0."""

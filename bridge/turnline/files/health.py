@@ -9,7 +9,7 @@ from .cell_values import is_blank, whole_number
 from .previews import quoted
 
 _ROLLED = re.compile(rf"(?:(\d{{1,7}}) ?(?:hp ?)?(?=[(\[]))?[(\[]?({NOTATION})[)\]]?")
-_OUT_OF = re.compile(r"(\d{1,7}) ?(?:/|of|out of) ?(\d{1,7})(?: ?hp)?")
+_OUT_OF = re.compile(r"(-?\d{1,7}) ?(?:/|of|out of) ?(\d{1,7})(?: ?hp)?")
 _DATE = re.compile(
     r"\d{1,4}([-/.])\d\d?\1\d{2,4}( .*)?|\d\d?[-. ]+(jan|feb|ma|apr|ju|aug|sep|o[ck]t|nov|de).*"
 )

@@ -134,6 +134,7 @@ class RequestSchema(Schema):
     encounter = Text(allow_none=True)
     party = several(fields.Nested(CombatantSchema), limits.COMBATANTS)
     choices = fields.Nested(ChoicesSchema)
+    recall = Flag()
     remember = Flag()
 
 

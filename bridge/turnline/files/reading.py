@@ -1,32 +1,56 @@
 """Takes a file from its bytes to its preview."""
 
-import re
 import secrets
 from functools import partial
 
+import msgspec
 from msgspec.structs import replace
 
-from ..decoding import CODE_PAGES, WESTERN, decode
+from ..decoding import CODE_PAGES, decode
 from ..engine import limits
 from ..engine.errors import Refusal, invalid
 from ..engine.fields import Choice
 from ..engine.text import plural
 from ..schemas import Document
-from . import documents, rosters
+from . import child, documents, rosters
 from .assembly import assemble
 from .cell_values import tidy
 from .columns import Columns, every_title
 from .draft import Context, Draft
-from .formats import delimited, detection, foundry_actors, improved_initiative, stat_blocks, workbooks
-from .formats.json_and_toml import message_with_line, parse, parse_toml
+from .formats import (
+    delimited,
+    detection,
+    foundry_actors,
+    improved_initiative,
+    notes,
+    pathbuilder,
+    stat_blocks,
+    workbooks,
+)
+from .formats.structured import message_with_line, parse, parse_toml, parse_yaml
 from .matching import find_game
 from .previews import Choices, Doubt, Preview
 from .tables import Table, choose_table, find_tables
 
-_PROGRAM_READERS = (improved_initiative.read, foundry_actors.read)
+_PROGRAM_READERS = (improved_initiative.read, foundry_actors.read, pathbuilder.read)
 """Each takes parsed data and the chosen game, and returns tables, or None if the file is not its own."""
-_CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 _MOST_DOUBTS = 50
+
+
+def preview_in_child(
+    data: bytes, file_name: str, context: Context, choices: Choices, asker: str = ""
+) -> Preview:
+    try:
+        answer = child.run(_encoded_preview, data, file_name, context, choices, asker=asker)
+    except Refusal as refusal:
+        return Preview(
+            "roster", doubts=[Doubt(refusal.message, blocks=True, code=refusal.code)], choices=choices
+        )
+    return msgspec.json.decode(answer, type=Preview)
+
+
+def _encoded_preview(data: bytes, file_name: str, context: Context, choices: Choices) -> bytes:
+    return msgspec.json.encode(build_preview(data, file_name, context, choices))
 
 
 def build_preview(data: bytes, file_name: str, context: Context, choices: Choices) -> Preview:
@@ -78,41 +102,48 @@ def _text_unless_workbook(data: bytes) -> str:
 
 def _decode(data: bytes, context: Context, preview: Preview) -> str:
     chosen_page = preview.choices.code_page or context.remembered.get("code_page")
-    page = chosen_page or WESTERN
-    text, encoding = decode(data, page)
-    if encoding == page and not text.isascii():
+    text, encoding = decode(data, chosen_page or "")
+    if encoding in CODE_PAGES and not text.isascii():
         preview.code_pages = [Choice(*pair) for pair in CODE_PAGES.items()]
-        preview.choices.code_page = page
+        preview.choices.code_page = encoding
         if not chosen_page:
-            guess = f"The file is not in Unicode, and is read as {CODE_PAGES[page]}."
+            guess = f"The file is not in Unicode, and is read as {CODE_PAGES[encoding]}."
             preview.doubts.append(Doubt(f"{guess} If a name looks wrong, choose another alphabet."))
     if "\ufffd" in text:
         line = text.count("\n", 0, text.index("\ufffd")) + 1
         preview.doubts.append(Doubt(f"Line {line}: A character cannot be read."))
-    # Text that was copied from a chat comes between fences.
-    text = _CODE_FENCE.sub("", tidy(text))
-    if not text.strip():
-        raise invalid("The file is empty.")
-    return text
+    return tidy(text)
 
 
 def _read_workbook(data: bytes, context: Context, preview: Preview) -> Draft:
     book = workbooks.read(data)
     if book.errors:
         cells = plural(book.errors, "cell")
-        preview.doubts.append(Doubt(f"The workbook shows an error in {cells}. An error is read as a blank."))
+        preview.doubts.append(
+            Doubt(f"The workbook has an error, or a formula with no saved result, in {cells}.")
+        )
     tables = find_tables(book.sheets, every_title(context.catalog), preview)
     return _read_roster(tables, context, preview)
 
 
 def _read_text(text: str, file_name: str, context: Context, preview: Preview) -> Draft:
-    catalog = context.catalog
+    catalog, titles = context.catalog, every_title(context.catalog)
+    if not text.strip():
+        raise invalid("The file is empty.")
     if kind := detection.turnline_kind(text):
         preview.kind = kind
         raise invalid(detection.WRONG_KIND[kind])
     parser = detection.parser_for(text, file_name)
+    # A TOML or JSON file's own texts may hold a table or a fence.
+    note = (
+        notes.read(text) if parser in (None, parse_yaml) or text.lstrip().startswith("```") else notes.Note()
+    )
+    if note.sheets or note.encounters or note.blocks:
+        typed = find_tables(note.sheets, titles, preview) if note.sheets else {}
+        return _read_roster(typed | note.tables(), context, preview)
+    if note.fenced:
+        return _read_text(note.fenced, file_name.removesuffix(".md"), context, preview)
     if parser is None:
-        titles = every_title(catalog)
         tables = find_tables({"": delimited.read(text, titles)}, titles, preview)
         return _read_roster(tables, context, preview)
 

@@ -1,32 +1,34 @@
 """Reads a roster's table: a row for each combatant, and a column for each field or stat."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from ..catalog import Catalog
 from ..engine import limits
+from ..engine.dice import NOTATION, Dice
 from ..engine.errors import Refusal, invalid
 from ..engine.fields import Field
 from ..engine.ruleset import Ruleset
 from ..engine.validation import read_value
+from . import headings
 from .cell_values import fits, is_blank, parse_value
 from .columns import ASK, NOTES, OTHER_GAME, SKIP, Column, Columns
 from .draft import Candidate, Draft
 from .formats import prose
 from .health import pop_health, read_health
-from .matching import index_fields, lowercase_words, match_key
+from .matching import index_fields, match_key
 from .previews import Doubt, quoted
 from .tables import Row, Table
-from .vocabulary import COMBATANT_FIELDS, COUNT, HIDING_WORDS, SIDES
+from .vocabulary import COMBATANT_FIELDS, COUNT, HIDDEN, HIDING_WORDS, says_hidden
 
 _SUMS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")
-_SIDE_HEADINGS = {match_key(word): side for word, side in SIDES.items() if word.endswith(("s", "party"))}
-_WAVE_HEADING = re.compile(r"wave \d+|\w+ wave|reinforcements")
-_DECORATED = re.compile(r".*:|[-=—]{2,}.*")
 _NAME_WITH_COUNT = re.compile(r"\d+ ?[x×] .+|.+ \(?[x×] ?\d+\)?", re.IGNORECASE)
 _WITH_REMARK = re.compile(r"(\d{1,3})(?:,? | ?\().*", re.DOTALL)
+_REMARK = 60
 _HEALTH = ("health", "max_health", "health_dice")
 _DANGER = re.compile(r"challenge|cr:|level", re.IGNORECASE)
 _GAME_MASTERS = ("gm", "dm", "gamemaster", "dungeonmaster", "npc")
@@ -48,70 +50,65 @@ def guess_game(table: Table, catalog: Catalog) -> Ruleset[Any]:
 
 
 def read(columns: Columns, rules: Ruleset[Any]) -> Draft:
-    table, doubts = columns.table, list(columns.doubts)
+    table, doubts, names = columns.table, list(columns.doubts), columns.taken.get("name")
     candidates = []
-    from_heading: dict[str, Any] = {}
+    from_heading = headings.of_table(table.above, names.title if names else "", doubts)
     # In a plain list of names, a row with a single cell is nothing special.
     mostly_full = sum(len(row.filled) > 1 for row in table.rows) >= len(table.rows) / 2
     for row in table.rows:
-        one = _candidate(row, columns.all)
-        may_be_heading = table.is_typed and mostly_full and len(row.filled) == 1
-        if may_be_heading and (heading := _heading(row.filled[0])) is not None:
-            from_heading = heading
-            one.why_left_out = f"{quoted(row.filled[0])} is taken as a heading{_effect_of(heading)}."
+        one = _candidate(row, columns.all, table.is_typed)
+        is_alone = table.is_typed and len(row.filled) == 1
+        under = headings.after(row.filled[0], from_heading, may_be_name=not mostly_full) if is_alone else None
+        if under is not None:
+            from_heading = under
+            one.why_left_out = f"{quoted(row.filled[0])} is taken as a heading{headings.effect_of(under)}."
         elif not one.name:
             one.why_left_out = "This row has no name, so it is left out."
         elif table.is_typed and match_key(one.name) in _SUMS:
             one.why_left_out = f"{quoted(one.name)} looks like a sum, so it is left out."
         else:
             one.fields = from_heading | one.fields
-            if may_be_heading:
-                _warn(one, f"{quoted(one.name)} has only a name. If it is a heading, leave it out.")
+            if is_alone and mostly_full:
+                one.warn(f"{quoted(one.name)} has only a name. If it is a heading, leave it out.")
             if _NAME_WITH_COUNT.fullmatch(one.name):
-                _warn(one, f"{quoted(one.name)} is one combatant. For several, add a Count column.")
+                one.warn(f"{quoted(one.name)} is one combatant. For several, add a Count column.")
         has_player = any(match_key(owner) not in _GAME_MASTERS for owner in one.fields.get("owners", ()))
         if has_player and "side" not in columns.taken:
             one.fields.setdefault("side", "pc")
         candidates.append(one)
-    if "name" in columns.taken and all(one.why_left_out for one in candidates):
+    if names and all(one.why_left_out for one in candidates):
         nobody = "There is nobody under this header. Add a row for each combatant."
         doubts.append(Doubt(f"{table.header.place}: {nobody}", blocks=True))
     if table.layout == "columns":
         doubts.append(Doubt("The titles run down the side, so each column is taken as a combatant."))
+    if table.header.place.startswith("Line"):
+        doubts += _lost_merges(columns)
     return Draft(rules, {}, candidates, partial(_doubt_for, candidates, columns), doubts)
 
 
-def _warn(one: Candidate, text: str) -> None:
-    one.doubts.append(Doubt(f"{one.place}: {text}"))
+def _lost_merges(columns: Columns) -> Iterator[Doubt]:
+    """Text keeps a merged cell for its first row only."""
+    for at in (at for at, column in enumerate(columns.all) if column.meaning == "hidden"):
+        for row, below in pairwise(columns.table.rows):
+            if fits(HIDDEN, row.cells[at]) and parse_value(HIDDEN, row.cells[at]) and not below.cells[at]:
+                advice = "If its Hidden was merged with the cell above, fill it in."
+                yield Doubt(f"{below.place}: This one is in plain sight. {advice}")
+                return
 
 
-def _heading(text: str) -> dict[str, Any] | None:
-    """What a heading says of the rows under it, or None if the text is more likely a name."""
-    words = lowercase_words(text).removeprefix("the ")
-    if side := _SIDE_HEADINGS.get(match_key(words)):
-        return {"side": side}
-    if _WAVE_HEADING.fullmatch(words):
-        return {"wave": words.capitalize()}
-    first, _, rest = words.partition(" ")
-    if first in (*HIDING_WORDS, "ambush") and (not rest or match_key(rest) in _SIDE_HEADINGS):
-        return {"hidden": True}
-    return {} if _DECORATED.fullmatch(text) else None
-
-
-def _effect_of(heading: dict[str, Any]) -> str:
-    if "side" in heading:
-        return f", and those under it as {heading['side'].upper()}s"
-    if "wave" in heading:
-        return ", and those under it wait in a wave"
-    return ", and those under it are hidden" if heading else ""
-
-
-def _candidate(row: Row, columns: list[Column]) -> Candidate:
+def _candidate(row: Row, columns: list[Column], is_typed: bool) -> Candidate:
     one = Candidate(row.place, {})
     values: dict[str, Any] = {}
     notes: list[str] = []
+    hint = "The spreadsheet hides this row" if row.is_hidden else ""
+    if row.doubt:
+        one.warn(row.doubt)
     for cell, column in zip(row.cells, columns, strict=True):
-        if not cell or column.meaning in (ASK, SKIP):
+        if (
+            not cell
+            or column.meaning in (ASK, SKIP)
+            or (cell == "#N/A" and column.meaning not in ("hidden", "visible"))
+        ):
             continue
         if column.meaning == OTHER_GAME and column.field:
             # A value that the other game would refuse goes to the notes instead.
@@ -120,10 +117,14 @@ def _candidate(row: Row, columns: list[Column]) -> Candidate:
                 values.setdefault(column.field.name, value)
                 continue
         if column.meaning in (NOTES, OTHER_GAME):
-            _add_note(one, column, cell, notes)
+            _add_note(column, cell, notes)
+            # A stat block's long texts speak of hiding and invisibility all the time.
+            is_remark = is_typed and (len(cell) < _REMARK or match_key(column.title) in _NOTE_TITLES)
+            if match_key(cell) in HIDING_WORDS or (is_remark and says_hidden(cell)):
+                hint = f"{quoted(column.title)} says {quoted(cell)}"
         elif column.field:
             if _has_remark(column.field, cell):
-                _add_note(one, column, cell, notes)
+                _add_note(column, cell, notes)
                 cell = _WITH_REMARK.sub(r"\1", cell)
             try:
                 _add_value(one, column.field, cell, values)
@@ -132,12 +133,17 @@ def _candidate(row: Row, columns: list[Column]) -> Candidate:
                 one.doubts.append(Doubt(text, blocks=True, column=column.title))
     one.health = pop_health(values)
     one.count = values.pop("count", 1)
+    if temp := values.pop("temp", 0):
+        one.fields["counters"] = {"temp": temp}
     one.fields |= {name: value for name, value in values.items() if name in _FIELD_NAMES}
     one.fields["stats"] = {name: value for name, value in values.items() if name not in _FIELD_NAMES}
+    if hint and not one.fields.get("hidden"):
+        one.hide(hint)
+    one.keep_secrets()
     notes.sort(key=lambda note: note.startswith("\n"))
     one.fields["notes"] = "\n".join(notes)[: limits.NOTE]
     if len("\n".join(notes)) > limits.NOTE:
-        _warn(one, f"The notes are cut off at {limits.NOTE} characters.")
+        one.warn(f"The notes are cut off at {limits.NOTE} characters.")
     # A GM picks monsters by how dangerous they are, so that comes first.
     short = sorted(
         (note for note in notes if len(note) < 60 and "\n" not in note[:1]),
@@ -153,16 +159,13 @@ def _has_remark(field: Field, cell: str) -> bool:
     return is_plain_stat and bool(_WITH_REMARK.fullmatch(cell)) and not fits(field, cell)
 
 
-def _add_note(one: Candidate, column: Column, cell: str, notes: list[str]) -> None:
+def _add_note(column: Column, cell: str, notes: list[str]) -> None:
     if match_key(column.title) in _NOTE_TITLES:
         notes.insert(0, cell)
     elif column.title == prose.TITLE:
         notes.append(f"\n{cell}")
     else:
         notes.append(f"{column.title}: {cell}")
-    if match_key(cell) in HIDING_WORDS:
-        one.fields["hidden"] = True
-        _warn(one, f"{quoted(column.title)} says {quoted(cell)}, so this one is hidden from the players.")
 
 
 def _add_value(one: Candidate, field: Field, cell: str, values: dict[str, Any]) -> None:
@@ -170,16 +173,20 @@ def _add_value(one: Candidate, field: Field, cell: str, values: dict[str, Any]) 
     if field.name in _HEALTH:
         values[field.name] = read_health(cell)
     elif field.name == "side" and not fits(field, cell):
-        _warn(one, f"The side {quoted(cell)} is neither PC nor NPC, and is taken as NPC.")
+        one.warn(f"The side {quoted(cell)} is neither PC nor NPC, and is taken as NPC.")
         values["side"] = "npc"
     elif field.name in ("hidden", "visible") and cell in ("?", "#N/A"):
         raise ValueError(f"{quoted(cell)} is neither yes nor no.")
+    elif field is COUNT and re.fullmatch(NOTATION, cell):
+        dice = Dice.parse(cell)
+        values["count"] = max(dice.score([(dice.sides + 1) // 2] * dice.count), 1)
+        one.warn(f"The count {quoted(cell)} is taken as {values['count']}.")
     elif (value := parse_value(field, cell)) is None or (field.kind == "image" and is_blank(cell)):
         return
     elif field.name in ("hidden", "visible"):
         # Of several such columns, any one is enough to hide.
         hides = value if field.name == "hidden" else not value
-        values["hidden"] = values.get("hidden") or one.fields.get("hidden") or hides
+        values["hidden"] = values.get("hidden") or hides
     elif field.name in ("is_pc", "is_npc"):
         is_pc = value if field.name == "is_pc" else not value
         values.setdefault("side", "pc" if is_pc else "npc")

@@ -27,6 +27,9 @@ class Row(NamedTuple):
     place: str
     """Where it stands, such as "Line 3"."""
     cells: list[str]
+    doubt: str = ""
+    is_hidden: bool = False
+    """Whether the spreadsheet keeps the row out of sight."""
 
     @property
     def filled(self) -> list[str]:
@@ -40,10 +43,12 @@ class Table:
     header: Row
     rows: list[Row]
     layout: str = ""
-    """One of `previews.LAYOUTS`, or empty for a table that was made of JSON."""
+    """One of `previews.LAYOUTS`, or empty for a table that was made of stat blocks."""
     known_titles: int = 0
     hints: dict[str, str] = field(default_factory=dict)
     """The meanings that the file's format gives to its columns, by title."""
+    above: list[str] = field(default_factory=list)
+    """The titles that stand over it: its sheet's, and those above its header."""
 
     def __post_init__(self) -> None:
         width = max(_width(row) for row in (self.header, *self.rows))
@@ -62,7 +67,7 @@ class Table:
 
     @property
     def looks_like_roster(self) -> bool:
-        return bool(self.rows) and (not self.is_typed or self.known_titles >= 2)
+        return bool(self.rows) and self.known_titles >= 2
 
 
 def is_untitled(title: str) -> bool:
@@ -107,7 +112,8 @@ def find_table(all_rows: Iterable[Row], known: KnownTitles, layout: str) -> Tabl
     titles = list(map(match_key, header.filled))
     below = _content(rows[rows.index(header) + 1 :])
     body = [row for row in below if list(map(match_key, row.filled)) != titles]
-    return Table(header, body, "rows", known_across)
+    above = [row.filled[0] for row in rows[: rows.index(header)] if len(row.filled) == 1]
+    return Table(header, body, "rows", known_across, above=above)
 
 
 def _transposed(rows: list[Row], header: Row, known: KnownTitles) -> list[Row]:
@@ -141,7 +147,7 @@ def _width(row: Row) -> int:
 
 
 def _padded(row: Row, width: int) -> Row:
-    return Row(row.place, row.cells[:width] + [""] * (width - len(row.cells)))
+    return row._replace(cells=row.cells[:width] + [""] * (width - len(row.cells)))
 
 
 def _content(rows: list[Row]) -> list[Row]:
@@ -182,4 +188,5 @@ def choose_table(tables: dict[str, Table], preview: Preview) -> Table:
     elif choices.sheet not in tables:
         raise invalid(f"There is no sheet {quoted(choices.sheet)}. There are: {', '.join(tables)}.")
     choices.layout = tables[choices.sheet].layout
+    tables[choices.sheet].above.insert(0, choices.sheet)
     return tables[choices.sheet]

@@ -168,7 +168,7 @@ class Service:
         history: list[tuple[Entry, bytes | None, int | None]],
         also: Iterable[Statement],
     ) -> str:
-        self.store.encounters.create(record, cast, history, also)
+        self.store.encounters.create(record, cast, history, also, give_way)
         self._notify(record)
         return record.id
 
@@ -179,13 +179,14 @@ class Service:
         combatants = [describe(encounter.snapshot.scene, id) for id in state.combatants]
         return Document(state.ruleset, encounter.record.name, options=state.options, combatants=combatants)
 
-    def delete(self, caller: Caller, id: str) -> None:
-        """Deletes an encounter without opening it, so a damaged one can be deleted too."""
+    def delete(self, caller: Caller, id: str, first: Callable[[], None] = lambda: None) -> None:
+        """Calls `first`, and deletes an encounter without opening it, so a damaged one can go too."""
         table = self.store.encounters.table_of(id)
         if table is None or not caller.reaches(table):
             raise not_found()
         if not caller.is_gm:
             self.encounter_for_gm(caller, id)
+        first()
         if live := self._live.get(id):
             with live.lock:
                 self.store.encounters.delete(id)

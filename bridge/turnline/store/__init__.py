@@ -16,7 +16,7 @@ class Store:
         """Without a folder, the store lives in memory, which tests use."""
         self.database = Database(folder)
         self.encounters = Encounters(self.database)
-        self.keys = Keys(self.database)
+        self.keys = Keys(self.database, folder)
         self.library = Library(self.database)
         self.characters = Characters(self.database)
         self.portraits = Portraits(self.database)

@@ -1,25 +1,33 @@
-"""The `backups` folder: the daily copies, the ones that the owner asks for, and putting one back."""
+"""The `backups` folder: the daily copies, and the ones that the owner asks for."""
 
-import sqlite3
 import time
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
+from typing import Any, TypeVar
 
 import gevent
 from gevent.lock import Semaphore
 from msgspec import Struct
 
-from ..engine.errors import Refusal, invalid
+from ..engine.errors import Refusal
 from . import Store
-from .database import APPLICATION_ID, FILE, MIGRATIONS, backup, unavailable
+from .database import backup
 
 FOLDER = "backups"
-DAILY_KEPT = 7
+DAILY_KEPT, LATEST_KEPT = 7, 6
 REFRESH_SECONDS = 300
-"""The day's backup is brought up to date this often, if anything has changed."""
-_KINDS = {"daily": "daily", "before": "restore", "format": "upgrade", "deleting": "deletion"}
+"""A copy is made this often, if anything has changed."""
+_KINDS = {
+    "daily": "daily",
+    "before": "restore",
+    "format": "upgrade",
+    "deleting": "deletion",
+    "fight": "deletion",
+}
 _copying = Semaphore()
 """Copies run on a thread while play goes on, and one at a time, so that two never take the same name."""
+Result = TypeVar("Result")
 
 
 class Backup(Struct):
@@ -52,18 +60,23 @@ def free_name(folder: Path, prefix: str = "turnline") -> Path:
 def make(folder: Path, prefix: str = "turnline") -> Path:
     with _copying:
         path = free_name(folder / FOLDER, prefix)
-        if refusal := gevent.get_hub().threadpool.apply(_copy, (folder, path)):
-            raise refusal
+        on_thread(backup, folder, path)
     return path
 
 
-def _copy(folder: Path, to: Path) -> Refusal | None:
-    """Returns a refusal instead of raising it, because gevent would print it from the thread."""
-    try:
-        backup(folder, to)
-    except Refusal as refusal:
-        return refusal
-    return None
+def on_thread(work: Callable[..., Result], *args: Any) -> Result:
+    """Play goes on meanwhile. A refusal is handed back, because gevent would print it from the thread."""
+
+    def attempt() -> Result | Refusal:
+        try:
+            return work(*args)
+        except Refusal as refusal:
+            return refusal
+
+    result: Result | Refusal = gevent.get_hub().threadpool.apply(attempt)
+    if isinstance(result, Refusal):
+        raise result
+    return result
 
 
 def mark(store: Store) -> object:
@@ -72,41 +85,26 @@ def mark(store: Store) -> object:
 
 
 def make_daily(folder: Path) -> None:
-    """Keeps the latest copy of each of the last few days on which something changed."""
-    newest = make(folder, "daily")
-    copies = sorted(newest.parent.glob("daily-*.sqlite3"), key=lambda path: (path == newest, path.stem))
+    """Keeps the last few copies, and the latest of each of the last few days on which something changed."""
+    copies = _in_order(make(folder, "daily"))
     by_day = {tuple(path.name.split("-")[1:4]): path for path in copies}
-    for path in set(copies) - set(list(by_day.values())[-DAILY_KEPT:]):
+    _delete(set(copies[:-LATEST_KEPT]) - set(list(by_day.values())[-DAILY_KEPT:]))
+
+
+def make_before_deleting_a_fight(folder: Path) -> None:
+    """On a full disk, the deletion may be what makes room, so it goes ahead."""
+    with suppress(Refusal):
+        _delete(_in_order(make(folder, "fight"))[:-LATEST_KEPT])
+
+
+def _in_order(newest: Path) -> list[Path]:
+    """All the copies of its kind, ending with it even if the clock has been set back."""
+    copies = newest.parent.glob(f"{newest.name.partition('-')[0]}-*.sqlite3")
+    return sorted(copies, key=lambda path: (path == newest, path.stem))
+
+
+def _delete(paths: Iterable[Path]) -> None:
+    for path in paths:
         # On Windows a virus scanner may be holding it. The next copy tries again.
         with suppress(OSError):
             path.unlink()
-
-
-def checked(folder: Path, name: str) -> Path:
-    """The backup of that name, if this Turnline could open it."""
-    if name not in {one.name for one in listing(folder)}:
-        raise Refusal("There is no such backup.", code="not_found")
-    path = folder / FOLDER / name
-    try:
-        with closing(sqlite3.connect(path)) as copy:
-            owner, version, health = (
-                copy.execute(f"PRAGMA {question}").fetchone()[0]
-                for question in ("application_id", "user_version", "quick_check")
-            )
-    except sqlite3.Error as error:
-        raise invalid(f"{name} cannot be read ({error}). Nothing was changed.") from None
-    if owner != APPLICATION_ID or health != "ok":
-        raise invalid(f"{name} is damaged, or is not a backup of Turnline's. Nothing was changed.")
-    if version > len(MIGRATIONS):
-        raise invalid(f"{name} is from a newer Turnline. Nothing was changed.")
-    return path
-
-
-def restore(folder: Path, path: Path) -> None:
-    """Replaces a closed store in one transaction, after copying it so that this can be taken back."""
-    backup(folder, free_name(folder / FOLDER, "before-restore"))
-    try:
-        with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(folder / FILE)) as store:
-            source.backup(store)
-    except sqlite3.Error as error:
-        raise unavailable(f"{path.name} could not be restored ({error}). Nothing was changed.") from error

@@ -94,7 +94,7 @@ class Database:
         except BaseException as error:
             self.close()
             if isinstance(error, OSError | sqlite3.Error):
-                raise unavailable(f"Turnline cannot open its data in {folder}: {_cause(error)}") from error
+                raise unavailable(f"Turnline cannot open its data in {folder}: {cause_of(error)}") from error
             raise
 
     def _connect(self, path: Path | str, timeout: float = _BUSY_SECONDS) -> sqlite3.Connection:
@@ -149,7 +149,7 @@ class Database:
         try:
             return connection.execute(sql, values).fetchall()
         except sqlite3.Error as error:
-            raise unavailable(f"Turnline cannot read its data: {_cause(error)}") from error
+            raise unavailable(f"Turnline cannot read its data: {cause_of(error)}") from error
 
     def write(self, *statements: Statement) -> None:
         """Commits all the statements or none. Writes that arrive during a slow commit share the next."""
@@ -164,7 +164,7 @@ class Database:
             else:
                 self._commit(statements)
         except sqlite3.Error as error:
-            raise unavailable(f"That could not be saved, so it was not done: {_cause(error)}") from error
+            raise unavailable(f"That could not be saved, so it was not done: {cause_of(error)}") from error
 
     def _commit_waiting(self) -> None:
         while batch := self._waiting:
@@ -235,11 +235,11 @@ def backup(folder: Path, to: Path) -> None:
     except (OSError, sqlite3.Error) as error:
         with suppress(OSError):
             partial.unlink()
-        raise unavailable(f"The backup could not be written to {to}: {_cause(error)}") from error
+        raise unavailable(f"The backup could not be written to {to}: {cause_of(error)}") from error
 
 
-def _cause(error: BaseException) -> str:
-    damaged = "the file is damaged. It was left as it is; restore a backup or choose another folder."
+def cause_of(error: BaseException) -> str:
+    damaged = "the file is damaged. It was left as it is. Restore a backup."
     causes = {
         sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again.",
         sqlite3.SQLITE_READONLY: "the data folder is read-only.",

@@ -6,16 +6,20 @@ entries that point at an earlier state.
 """
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
 
+from ..engine.errors import Refusal
 from ..engine.model import Cast, Command, Line, Position, Status
 from .database import Database, Statement, unavailable
 
 T = TypeVar("T")
+_WRITTEN_AT_ONCE = 100
 _SWEPT_AT_ONCE = 100
 
 
@@ -143,14 +147,22 @@ class Encounters:
         cast: Cast,
         history: Iterable[tuple[Entry, bytes | None, int | None]],
         also: Iterable[Statement] = (),
+        pause: Callable[[], None] = lambda: None,
     ) -> None:
-        """`history` is each entry, its state, and the undo that undid it."""
+        """`history` is each entry, its state, and the undo that undid it. A long one is written in pieces."""
         values = (record.id, record.table, msgspec.json.encode(record), _deflate(msgspec.json.encode(cast)))
-        self._database.write(
-            ("INSERT INTO encounters VALUES (?, ?, ?, ?)", values),
-            *(_insert(record.id, entry, state, None, undone_by) for entry, state, undone_by in history),
-            *also,
-        )
+        inserts = (_insert(record.id, entry, state, None, undone_by) for entry, state, undone_by in history)
+        # Until its first entry is there, neither a reader nor a sweep knows of the encounter.
+        first = next(inserts)
+        try:
+            while piece := list(islice(inserts, _WRITTEN_AT_ONCE)):
+                self._database.write(*piece)
+                pause()
+            self._database.write(("INSERT INTO encounters VALUES (?, ?, ?, ?)", values), first, *also)
+        except Refusal:
+            with suppress(Refusal):
+                self._database.write(("DELETE FROM entries WHERE encounter = ?", (record.id,)))
+            raise
 
     def append(
         self,

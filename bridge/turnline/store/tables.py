@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from .database import Database, Statement
 
-_HOLDERS = ("tables", "encounters", "keys", "characters", "library", "portraits")
+HOLDERS = ("tables", "encounters", "keys", "characters", "library", "portraits")
 
 
 class Group(Struct):
@@ -19,7 +19,7 @@ class Tables:
         self._database = database
 
     def names(self) -> list[str]:
-        sql = " UNION ".join(f"SELECT table_name FROM {holder}" for holder in _HOLDERS)
+        sql = " UNION ".join(f"SELECT table_name FROM {holder}" for holder in HOLDERS)
         return [name for (name,) in self._database.read(sql)]
 
     def get(self, table: str) -> Group:
@@ -30,4 +30,4 @@ class Tables:
         return "INSERT OR REPLACE INTO tables VALUES (?, ?, ?)", (group.table, group.title, group.game)
 
     def emptying(self, table: str) -> list[Statement]:
-        return [(f"DELETE FROM {holder} WHERE table_name = ?", (table,)) for holder in _HOLDERS]
+        return [(f"DELETE FROM {holder} WHERE table_name = ?", (table,)) for holder in HOLDERS]

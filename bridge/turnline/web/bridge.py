@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Protocol
 
 from gevent.event import Event
+from gevent.lock import Semaphore
 
 from ..catalog import Catalog
 from ..service import Caller, Service
-from ..store import Store, backups
+from ..store import Store, backups, restoring
 from . import websocket
 from .guesses import Guesses
 from .limits import Rates
@@ -40,6 +41,7 @@ class Bridge:
         self.leases: dict[str, list[OpenSession]] = {}
         """Each table has a queue of the sessions that want its lease, and the first one holds it."""
         self.stopping = Event()
+        self._restoring = Semaphore()
 
     @property
     def address(self) -> str:
@@ -63,12 +65,18 @@ class Bridge:
         for session in list(self.sessions):
             session.socket.close(websocket.GOING_AWAY, reason)
 
-    def restore(self, name: str) -> None:
-        """Puts a backup in the store's place. A request that is under way finds the old store closed."""
-        backup, old = backups.checked(self.folder, name), self.service
-        old.store.close()
-        try:
-            backups.restore(self.folder, backup)
-        finally:
-            self.service = Service(Store(self.folder), old.catalog, self._owner_key, old.chance)
-            self.close_sockets("A backup has been restored.")
+    def restore(self, name: str, table: str | None) -> None:
+        """Puts back one group, or all. A request that is under way finds the old store closed."""
+        with self._restoring, restoring.staged(self.folder, name) as copy:
+            if table is not None:
+                backups.make(self.folder, "before-restore")
+            old = self.service
+            old.store.close()
+            try:
+                if table is None:
+                    restoring.replace_store(self.folder, copy)
+                else:
+                    restoring.replace_group(self.folder, copy, table)
+            finally:
+                self.service = Service(Store(self.folder), old.catalog, self._owner_key, old.chance)
+                self.close_sockets("A backup has been restored.")

@@ -85,3 +85,38 @@ def test_each_file_goes_to_its_reader_whichever_box_it_is_given_to(bridge, new_p
     export = as_file("fight.json", bridge.call("GET", f"{fight.path}/export").text)
     gm.page.get_by_label("Choose a file").set_input_files(export)
     expect(gm.page.locator("[data-state=active]")).to_contain_text("Ana")
+
+
+PASTE = """(area, html) => {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/html", html);
+  area.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true, cancelable: true}));
+}"""
+
+
+def test_a_merged_cell_that_is_pasted_hides_each_of_its_rows(bridge, gm_at):
+    fight = Fight(bridge, "fluid")
+    gm = gm_at(fight)
+    open_files(gm)
+    rows = (
+        "<tr><td>Name<td>Hidden<td>HP<tr><td>Imp<td rowspan=2>yes<td>3<tr><td>Bat<td>1<tr><td>Cook<td><td>2"
+    )
+    gm.dialog.get_by_label("pasted from a spreadsheet").evaluate(PASTE, f"<table>{rows}</table>")
+    expect(previewed(gm)).to_have_text(["Imp", "Bat", "Cook"])
+    gm.submit()
+    assert [one.get("hidden", False) for one in fight.view()["combatants"]] == [True, True, False]
+
+
+def test_a_slow_reading_can_be_stopped_and_the_choices_of_a_cancelled_preview_are_forgotten(bridge, gm_at):
+    gm = gm_at(Fight(bridge, "fluid"))
+    levels = "".join(f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in range(12))
+    open_files(gm).set_input_files(as_file("endless.yaml", f"a0: &a0 x\n{levels}"))
+    gm.button("Stop reading").click()
+
+    roster = as_file("imps.csv", "Name,Pep\nImp,3")
+    gm.dialog.get_by_label("Choose a file").set_input_files(roster)
+    gm.dialog.get_by_label("Pep").select_option("health")
+    expect(gm.dialog.get_by_role("columnheader", name="Health")).to_be_visible()
+    gm.button("Cancel").click()
+    open_files(gm).set_input_files(roster)
+    expect(gm.dialog.get_by_label("Pep")).to_have_value("notes")

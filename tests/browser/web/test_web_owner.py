@@ -39,7 +39,8 @@ def test_the_owner_installs_the_module_restores_a_backup_and_stops(own_bridge, n
     fight.do("spend", "ana", slots=4)
     table.sees_up("bo")
     page.locator("[data-backup=manual] button").click()
-    owner.button("Restore").click()
+    expect(page.locator(".tl-restoring")).to_contain_text("These would go back:")
+    owner.button("Restore everything").click()
     expect(page.locator("[data-backup=restore]")).to_have_count(1)
     table.sees_up("ana")
 

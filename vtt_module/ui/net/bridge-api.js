@@ -36,6 +36,8 @@ import { authorization, request } from "./http.js";
  * @typedef {{lines: LineView[], before: number | null}} JournalPage
  * @typedef {{id: string, table: string, user: string, role: string, created: number, connected: boolean}} Key
  * @typedef {{name: string, kind: string, time: number}} Backup
+ * @typedef {{table: string, title: string, lost: string[], set_back: string[], regained: string[]}} GroupChange
+ * @typedef {{groups: GroupChange[], damaged: boolean}} RestorePlan
  * @typedef {{version: string, instance: string, port: number, home_network: boolean,
  *   home_address: string | null, public_address: string | null, weak_key: boolean, problems: string[],
  *   foundry: {state: string, folder: string | null}, backup_folder: string, backups: Backup[]}} Hosting
@@ -130,6 +132,10 @@ export class BridgeApi {
     return this.#request("POST", pathTo(["previews"]), asked);
   }
 
+  cancelPreviews() {
+    return this.#request("DELETE", pathTo(["previews"]));
+  }
+
   /** @param {"template" | "options"} kind @returns {Promise<Record<string, {combatants: RosterEntry[]}>>} */
   async library(kind) {
     return (await this.#request("GET", pathTo(["library", kind]))).entries;
@@ -222,8 +228,10 @@ const ownerRoutes = (request) => ({
     request("PUT", pathTo(["owner", "address"]), { address }),
   installModule: (/** @type {string} */ folder) => request("POST", pathTo(["owner", "foundry"]), { folder }),
   makeBackup: () => request("POST", pathTo(["owner", "backups"])),
-  restoreBackup: (/** @type {string} */ name) =>
-    request("POST", pathTo(["owner", "backups", name, "restore"])),
+  /** @param {string} name @returns {Promise<RestorePlan>} */
+  planRestore: (name) => request("GET", pathTo(["owner", "backups", name])),
+  /** @param {string} name @param {string} [table] Without one, every group goes back. */
+  restoreBackup: (name, table) => request("POST", pathTo(["owner", "backups", name, "restore"]), { table }),
   stop: () => request("POST", pathTo(["owner", "stop"])),
 });
 

@@ -51,5 +51,6 @@ export interface PreviewRequest extends Company {
   name: string;
   ruleset: string;
   choices: Choices;
-  remember: boolean;
+  recall?: boolean;
+  remember?: boolean;
 }

@@ -8,11 +8,11 @@ import { choicesOf, doubtsOf } from "./roster-choices.js";
 import { RosterList } from "./roster-list.js";
 
 /** @import { BridgeApi } from "../net/bridge-api.js" */
-/** @import { Choices, Company, Preview } from "../net/previews.js" */
+/** @import { Choices, Company, Preview, PreviewRequest } from "../net/previews.js" */
 
 const TYPING_MS = 250;
 const LARGEST_MB = 8;
-const ACCEPTED = ".xlsx,.xlsm,.xls,.ods,.csv,.tsv,.txt,.md,.json,.toml";
+const ACCEPTED = ".xlsx,.xlsm,.xls,.ods,.csv,.tsv,.txt,.md,.json,.toml,.yaml,.yml";
 
 export class RosterReader {
   /** @type {Preview | null} */
@@ -31,6 +31,8 @@ export class RosterReader {
   /** @type {Company & {ruleset: string}} */
   #setting = { ruleset: "" };
   #reading = Promise.resolve();
+  /** @type {PreviewRequest | undefined} */
+  #asked;
   #latest = 0;
   #busy = false;
 
@@ -60,7 +62,15 @@ export class RosterReader {
     const undecided = !allChosen(preview?.namesakes ?? [], this.#namesakes);
     if (undecided && joining) this.problem = t("Namesake.First");
     this.redraw();
-    return empty || !document || (undecided && joining) ? null : { ...document, namesakes: this.#namesakes };
+    if (empty || !document || (undecided && joining)) return null;
+    // Only the choices of a file that is taken hold for later ones.
+    const { columns = {}, code_page } = this.choices;
+    if (this.#asked && (code_page || Object.keys(columns).length))
+      await tryOrShow(
+        () => this.#asked && this.api.preview({ ...this.#asked, remember: true }),
+        () => {},
+      );
+    return { ...document, namesakes: this.#namesakes };
   }
 
   /** Starts afresh on a file or on pasted text. @param {Blob | null} source */
@@ -94,6 +104,7 @@ export class RosterReader {
       ".tl-import.tl-across",
       { "aria-busy": this.#busy },
       this.#sources(),
+      this.#busy && this.#progress(),
       preview &&
         h(
           ".tl-import-body",
@@ -108,6 +119,23 @@ export class RosterReader {
           { key: this.problem, role: "alert", mounted: bringIntoView },
           this.problem,
         ),
+    );
+  }
+
+  /** The style sheet keeps it out of sight for the first moments, which are all that most files take. */
+  #progress() {
+    const cancel = () => {
+      this.take(null);
+      tryOrShow(
+        () => this.api.cancelPreviews(),
+        () => {},
+      );
+    };
+    return h(
+      ".tl-import-progress",
+      { key: "progress" },
+      h("label", null, t("Roster.Reading"), h("progress")),
+      h("button.tl-button", { type: "button", onclick: cancel }, t("Roster.Cancel")),
     );
   }
 
@@ -138,9 +166,23 @@ export class RosterReader {
       this.take(event.target.value.trim() ? new Blob([event.target.value]) : null);
       this.#pasted = event.target.value;
     };
+    const onpaste = (/** @type {any} */ event) => {
+      const text = unmerged(event.clipboardData.getData("text/html"));
+      if (!text) return;
+      event.preventDefault();
+      event.target.setRangeText(text, event.target.selectionStart, event.target.selectionEnd, "end");
+      oninput(event);
+    };
     const file = this.source instanceof File ? this.source : null;
     const input = { type: "file", accept: ACCEPTED, "aria-label": t("Roster.File"), onchange };
-    const cells = { rows: 3, wrap: "off", placeholder: t("Roster.Example"), value: this.#pasted, oninput };
+    const cells = {
+      rows: 3,
+      wrap: "off",
+      placeholder: t("Roster.Example"),
+      value: this.#pasted,
+      oninput,
+      onpaste,
+    };
     return [
       h(
         ".tl-import-file",
@@ -174,9 +216,14 @@ export class RosterReader {
     const read = async () => {
       const [file] = await Promise.all([this.#content, new Promise((done) => setTimeout(done, delay))]);
       if (!current()) return;
-      const name = source instanceof File ? source.name : "pasted.csv";
       const { choices } = this;
-      const preview = await this.api.preview({ file, name, choices, remember: true, ...this.#setting });
+      this.#asked = {
+        file,
+        name: source instanceof File ? source.name : "pasted.csv",
+        choices,
+        ...this.#setting,
+      };
+      const preview = await this.api.preview({ ...this.#asked, recall: true });
       if (!current()) return;
       // The bridge leaves an empty list out.
       if (preview.document) preview.document.combatants ??= [];
@@ -196,6 +243,27 @@ export class RosterReader {
     this.#busy = false;
     this.redraw();
   }
+}
+
+/**
+ * A clipboard's text keeps a merged cell for its first row only, and its HTML says which rows it spans. This
+ * gives the cells with it repeated in each, or "" if none is merged.
+ * @param {string} html
+ */
+function unmerged(html) {
+  const table = new DOMParser().parseFromString(html, "text/html").querySelector("table:has([rowspan])");
+  /** @type {string[][]} */
+  const grid = [...(table?.querySelectorAll("tr") ?? [])].map(() => []);
+  table?.querySelectorAll("tr").forEach((row, top) => {
+    let left = 0;
+    for (const { textContent, rowSpan, colSpan } of row.cells) {
+      while (grid[top][left] !== undefined) left += 1;
+      for (const cells of grid.slice(top, top + rowSpan))
+        cells[left] = `"${textContent.trim().replaceAll('"', '""')}"`;
+      left += colSpan;
+    }
+  });
+  return grid.map((cells) => cells.join("\t")).join("\n");
 }
 
 /** Reads the file once, so that every choice applies to the same contents. @param {Blob} source */

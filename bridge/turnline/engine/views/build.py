@@ -22,7 +22,7 @@ from msgspec.structs import replace
 from .. import actions
 from ..actions import prompts, roster
 from ..legality import is_stalled
-from ..model import Line, Prompt, Viewer
+from ..model import Clock, Line, Prompt, Viewer
 from ..naming import family
 from ..offers import Offer
 from ..snapshot import Snapshot
@@ -85,7 +85,7 @@ class Overview(Struct):
     lanes: list[Lane]
     boards: list[Board]
     journal: list[LineView]
-    heading: str
+    clock: Clock
     waiting: str
     awaited: list[str]
     turns: list[TurnView]
@@ -123,8 +123,8 @@ class Builder(OfferBuilder):
             name=context.name,
             ruleset=state.ruleset,
             status=state.status,
-            round=snapshot.track.round,
-            seconds=state.seconds,
+            round=overview.clock.round,
+            seconds=overview.clock.seconds,
             combatants=list(filter(None, self.combatants(subjects))),
             lanes=overview.lanes,
             prompts=[
@@ -136,7 +136,7 @@ class Builder(OfferBuilder):
             journal=overview.journal,
             viewer=visibility.viewer,
             game=snapshot.rules.title,
-            heading=overview.heading,
+            heading=overview.clock.heading,
             layout=snapshot.rules.layout,
             blocked=blocked,
             waiting=overview.waiting,
@@ -245,7 +245,7 @@ class Builder(OfferBuilder):
             lanes=lanes,
             boards=[board for board in map(self._board, track.boards) if board.sections],
             journal=lines[-JOURNAL_LINES:],
-            heading=self.visibility.render(track.heading),
+            clock=self._clock(snapshot, lanes),
             waiting=self._waiting(snapshot, awaited),
             awaited=awaited,
             turns=[TurnView(id, f"{id}:{state.combatants[id].turns}", run if run > 1 else 0) for id in up],
@@ -253,6 +253,14 @@ class Builder(OfferBuilder):
             hidden_cards=hidden_cards,
             outcome=outcomes.latest(lines, str(state.underway.rev) if state.underway else ""),
         )
+
+    def _clock(self, snapshot: Snapshot, lanes: list[Lane]) -> Clock:
+        """A clock that stood where the viewer sees nobody would give away whoever is there."""
+        track, state = snapshot.track, snapshot.state
+        clock = Clock(track.heading, track.round, state.seconds)
+        if state.last_seen and not self.visibility.gm and not any(lane.now for lane in lanes):
+            clock = state.last_seen
+        return replace(clock, heading=self.visibility.render(clock.heading))
 
     def _lanes(self, snapshot: Snapshot) -> tuple[list[Lane], set[str]]:
         # A pause has to look like a hidden combatant's turn, or that turn would be a giveaway.

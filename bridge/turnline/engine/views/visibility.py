@@ -46,6 +46,10 @@ def secret_keepers(text: str) -> set[str]:
     return set(_SECRET_OF.findall(text)) if marks.SECRET in text else set()
 
 
+def named_in(text: str) -> set[str]:
+    return {id for _, ids in _NAME.findall(text) for id in ids.split(marks.NEXT_ID)} | secret_keepers(text)
+
+
 class _NamesHidden(Exception):
     """The text names someone who is hidden, so none of it may be read."""
 

@@ -4,22 +4,22 @@ import re
 
 from ...engine.errors import invalid
 from ..previews import Kind
-from .json_and_toml import Parser, parse_json, parse_toml
+from .structured import Parser, parse_json, parse_toml, parse_yaml
 
 _LEADING_COMMENTS = r"(?:\s|(?:#|//)[^\n]*+)*+"
 _JSON = re.compile(_LEADING_COMMENTS + r"(?:\{|\[\s*[{\]])")
 _TOML = re.compile(
     _LEADING_COMMENTS + r"(?:\[\[[\w \"']+\]\]\s*[\n#]|\[options\]|(?!sep\b)[\w\"']+ *=)", re.IGNORECASE
 )
+_YAML = re.compile(_LEADING_COMMENTS + r"(?:---\s*\n)?(?:- +)?\w+:(?: [^\n]*)?\n\s*+(?:- +\w|\w+:\s)")
 _TURNLINE_JSON = re.compile(r'"turnline"\s*:\s*"(export|recap)"')
 _WRITTEN_RECAP = re.compile(r"^\*\*Where we were:\*\*|<strong>Where we were</strong>", re.MULTILINE)
 _UNREADABLE = {
     "rich text": re.compile(r"\{\\rtf"),
     "a PDF": re.compile("%PDF"),
     "a web page or XML": re.compile(r"\s*<(?:!doctype|html|\?xml)", re.IGNORECASE),
-    "YAML": re.compile(_LEADING_COMMENTS + r"(?:---\s*\n)?(?:\w+:[^\n]*\n\s*+){0,9}- +\w+: "),
 }
-_CANNOT_READ = "This is {format}, which Turnline cannot read. It reads workbooks, CSV, JSON and TOML."
+_READABLE = "It reads workbooks, CSV, Markdown, JSON, TOML and YAML."
 WRONG_KIND = {
     "recap": "This is a recap, which tells a fight but cannot bring it back. An export of the encounter can.",
     "export": "This is an export with its history, not a roster. Bring it in on the Encounters page.",
@@ -38,11 +38,11 @@ def parser_for(text: str, file_name: str) -> Parser | None:
     extension = file_name.lower().rpartition(".")[2]
     for format, pattern in _UNREADABLE.items():
         if pattern.match(text):
-            raise invalid(_CANNOT_READ.format(format=format))
+            raise invalid(f"This is {format}, which Turnline cannot read. {_READABLE}")
     if _JSON.match(text):
         return parse_json
-    if extension in ("yaml", "yml"):
-        raise invalid(_CANNOT_READ.format(format="YAML"))
+    if extension in ("yaml", "yml") or (_YAML.match(text) and extension != "md"):
+        return parse_yaml
     if _TOML.match(text) or extension == "toml":
         return parse_toml
     return parse_json if extension == "json" else None

@@ -11,12 +11,12 @@ from ..cell_values import fits
 from ..matching import index_fields, match_key
 from ..tables import Table
 from . import prose
-from .stat_blocks import Record, as_cell, health_cell, modifier, table_of
+from .stat_blocks import DOUBT, Record, as_cell, health_cell, modifier, table_of
 
 _HEALTH_PATHS = ("attributes.hp", "attribs.hp", "hp", "hitPoints", "stamina", "health")
 _NUMBER_KEYS = ("value", "total", "current", "mod", "score", "rank", "base")
 _PATHS_FOR_NOTES = {"AC": "attributes.ac", "Challenge": "details.cr", "Level": "details.level"}
-_PC_TYPES = ("character", "pc", "player", "hero", "pilot")
+_PC_TYPES = ("character", "pc", "player", "hero", "pilot", "mech")
 
 
 def read(data: Any, rules: Ruleset[Any] | None) -> dict[str, Table] | None:
@@ -53,6 +53,8 @@ def _record(actor: dict[str, Any], rules: Ruleset[Any]) -> Record:
         "HP": _health(sheet, game_paths),
         "Portrait": image if image.startswith(("http://", "https://")) else "",
     }
+    if record["HP"] and "attributes.hp.max" in sheet and sheet["attributes.hp.max"] is None:
+        record[DOUBT] = "Foundry exports no maximum for this one, so the present health is taken for it."
     record |= {field.label: _stat(field, sheet, game_paths.get(field.name, "")) for field in rules.stats}
     for title, path in _PATHS_FOR_NOTES.items():
         record[title] = as_cell(sheet.get(path)) or as_cell(sheet.get(f"{path}.flat"))
@@ -100,6 +102,9 @@ def _stat(field: Field, sheet: Mapping[str, Any], game_path: str) -> str:
         paths += [path, *(f"{path}.{name}" for name in _NUMBER_KEYS)]
     for path in paths:
         value = sheet.get(path)
+        # A tick box that stands for a number, such as a second turn, gives its most or its least.
+        if path == game_path and isinstance(value, bool) and field.kind == "number":
+            value = field.max if value else field.min
         if isinstance(value, int | str) and as_cell(value) and fits(field, as_cell(value)):
             return as_cell(value)
     return ""

@@ -8,8 +8,8 @@ from ...engine.errors import Refusal, invalid
 from ...engine.ruleset import Ruleset
 from ...engine.validation import printable
 from ..tables import Table
-from . import json_and_toml, prose
-from .stat_blocks import Record, as_cell, cells_of, health_cell, modifier, table_of
+from . import prose, structured
+from .stat_blocks import DOUBT, Record, as_cell, cells_of, health_cell, modifier, table_of
 
 _STORAGE_KEY = re.compile(r"(?:ImprovedInitiative\.)?(Creatures|\w+Characters|\w*SavedEncounters)\..+")
 _COPIED_FIELDS = ("Type", "Challenge", "AC", "Speed", "Abilities", "Senses", "ImageURL")
@@ -44,9 +44,13 @@ def _entries(data: Any) -> list[tuple[str, Any]]:
             return [("SavedEncounters", data)]
         if keys := list(filter(None, map(_STORAGE_KEY.fullmatch, data))):
             return [(key[1], _unquoted(data[key[0]])) for key in keys]
-    if any(_has_key(one, "InitiativeModifier") and "HP" in one for one in _as_list(data)):
+    if any(_is_stat_block(one) for one in _as_list(data)):
         return [("Creatures", one) for one in _as_list(data)]
     return []
+
+
+def _is_stat_block(one: Any) -> bool:
+    return _has_key(one, "HP") and ("InitiativeModifier" in one or one.get("Player") == "player")
 
 
 def _has_key(value: Any, name: str) -> bool:
@@ -60,7 +64,7 @@ def _as_list(value: Any) -> list[Any]:
 def _unquoted(value: Any) -> Any:
     """Older exports hold each entry as JSON within a string."""
     with suppress(Refusal):
-        return json_and_toml.parse(value, json_and_toml.parse_json) if isinstance(value, str) else value
+        return structured.parse(value, structured.parse_json) if isinstance(value, str) else value
     return None
 
 
@@ -79,6 +83,15 @@ def _record(entry: dict[str, Any]) -> Record:
         "HP": health_cell(health),
         "Notes": as_cell(entry.get("CurrentNotes") or entry.get("Notes")),
     }
+    record["Temporary HP"] = as_cell(entry.get("TemporaryHP") or None)
+    if special := as_cell(
+        block.get("InitiativeSpecialRoll") or (block.get("InitiativeAdvantage") and "advantage") or None
+    ):
+        record |= (
+            {"Advantage": "yes"}
+            if special == "advantage"
+            else {DOUBT: f"Its initiative has “{special}”, which is left to you."}
+        )
     record.update(cells_of({name: block[name] for name in _COPIED_FIELDS if name in block}))
     # Its own modifier comes on top of the one for Dexterity.
     extra = block.get("InitiativeModifier")

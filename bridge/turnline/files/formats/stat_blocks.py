@@ -1,4 +1,4 @@
-"""Turns lists of stat blocks in JSON into tables, so that they are read as any roster is."""
+"""Turns lists of stat blocks into tables, so that they are read as any roster is."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -24,18 +24,26 @@ _HEALTH_TITLES = ("hp", "hitpoints", "health")
 _BOOKKEEPING = ("id", "index", "slug", "url", "path", "version", "lastupdatems", "updatedat")
 _LONGEST_CELL = 300
 _ABILITIES = (("dex", "dexterity"), ("con", "constitution"), ("wis", "wisdom"), ("cha", "charisma"))
+_SCORES = ("str", "dex", "con", "int", "wis", "cha")
 _FROM_DEXTERITY = "Initiative from Dex"
+DOUBT = "\0"
+"""Under this title a record has what the GM should be told of it."""
 
 
 def read(data: Any) -> dict[str, Table]:
     return {
-        printable(name): table_of(_record(block) for block in blocks if isinstance(block, dict))
+        printable(name): table_of(record_of(block) for block in blocks if isinstance(block, dict))
         for name, blocks in _lists_of_blocks(data).items()
     }
 
 
-def _record(block: Mapping[str, Any]) -> Record:
+def record_of(block: Mapping[str, Any]) -> Record:
+    # A database's dump wraps each stat block in its own bookkeeping.
+    if not _is_named(block):
+        block = next(filter(_is_named, block.values()), block)
     numbers = {name: value for name, value in block.items() if not prose.is_prose(value)}
+    if isinstance(scores := numbers.get("stats"), list) and len(scores) == len(_SCORES):
+        numbers |= dict(zip(_SCORES, numbers.pop("stats"), strict=True))
     return dict(cells_of(numbers)) | {prose.TITLE: prose.prose_of(block)}
 
 
@@ -43,6 +51,8 @@ def _lists_of_blocks(data: Any) -> dict[str, list[Any]]:
     """The data is a list, one stat block, or an object that holds lists or stat blocks."""
     if isinstance(data, list):
         return {"": data}
+    if not isinstance(data, dict):
+        return {"": []}
     if _is_named(data) and any(match_key(name) in _HEALTH_TITLES for name in data):
         return {"": [data]}
     lists = {name: one for name, one in data.items() if isinstance(one, list) and any(map(_is_named, one))}
@@ -61,7 +71,7 @@ def cells_of(block: Mapping[str, Any], group: str = "") -> Iterator[tuple[str, s
     for name, value in block.items():
         # Abilities are known by their own names, whereas a save or a skill needs its group's.
         is_plain = match_key(group) in ("", "abilities", "abilityscores", "attributes")
-        title = name if is_plain else f"{group} {name}"
+        title = name.removeprefix("ability_score_") if is_plain else f"{group} {name}"
         title = title[:1].upper() + title[1:].replace("_", " ")
         if match_key(name) in _HEALTH_TITLES and isinstance(value, dict):
             yield title, health_cell(value)
@@ -97,13 +107,17 @@ def health_cell(health: Mapping[str, Any]) -> str:
 
 def table_of(records: Iterable[Record], hints: Mapping[str, str] = {}) -> Table:
     kept = [one for one in records if any(one.values())]
-    titles = list(dict.fromkeys(title for one in kept for title, text in one.items() if text))[:COLUMNS]
+    filled = (title for one in kept for title, text in one.items() if text and title != DOUBT)
+    titles = list(dict.fromkeys(filled))[:COLUMNS]
     if not titles:
         raise invalid("There is nobody in this file.")
     rows = within_row_limit(
-        Row(f"Entry {n}", [one.get(title, "") for title in titles]) for n, one in enumerate(kept, 1)
+        Row(f"Entry {n}", [one.get(title, "") for title in titles], one.get(DOUBT, ""))
+        for n, one in enumerate(kept, 1)
     )
-    table = Table(Row("The list", titles), rows)
+    # A list with health is more likely the monsters than a list of their actions or spells.
+    has_health = any(match_key(title) in _HEALTH_TITLES for title in titles)
+    table = Table(Row("The list", titles), rows, known_titles=1 + has_health)
     for index, title in enumerate(table.header.cells):
         cells = [row.cells[index] for row in rows]
         is_prose = match_key(title) != NOTES and title != prose.TITLE and max(map(len, cells)) > _LONGEST_CELL

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.parsers import expat
@@ -16,6 +17,7 @@ from ..tables import Row
 UNPACKED_BYTES = 16 * 1024 * 1024
 CELLS = 1_000_000
 """The most that all sheets together may span, from A1 to the last row and column that hold a value."""
+UNKNOWN = "#N/A"
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _ADDRESS = re.compile(r"([A-Za-z]+)(\d+)")
 
@@ -28,7 +30,7 @@ class Workbook:
     sheets: dict[str, list[Row]]
     """The sheets that are visible and not empty."""
     errors: int
-    """How many formulas gave an error, which the library reads as a blank."""
+    """How many formulas gave an error, or have no saved result."""
 
 
 def is_workbook(data: bytes) -> bool:
@@ -41,11 +43,11 @@ def read(data: bytes) -> Workbook:
         file = _unpacked(data, measurer) if data.startswith(_ZIP) else io.BytesIO(data)
         book = CalamineWorkbook.from_filelike(file)
         sheets = {
-            about.name: list(_rows(book.get_sheet_by_name(about.name), measurer.merged.get(about.name, [])))
+            about.name: list(_rows(book.get_sheet_by_name(about.name), measurer.marks_on(about.name)))
             for about in book.sheets_metadata
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
         }
-    except (Refusal, KeyboardInterrupt, SystemExit):
+    except (Refusal, KeyboardInterrupt, SystemExit, MemoryError):
         raise
     except BaseException:
         # A damaged file fails in many ways, and a panic in the library is not even an Exception.
@@ -68,8 +70,8 @@ def _unpacked(data: bytes, measurer: "_Measurer") -> io.BytesIO:
                 size += len(content)
                 if size > UNPACKED_BYTES:
                     raise _too_large(f"Unpacked, a workbook may be at most {UNPACKED_BYTES // 2**20} MB.")
-                if part.filename.endswith(".xml") and content:
-                    measurer.measure(content)
+                if not part.filename.endswith("mimetype") and content:
+                    measurer.measure(part.filename, content)
                 plain.writestr(part.filename, content)
     copy.seek(0)
     return copy
@@ -85,35 +87,77 @@ def _check_cells(count: int) -> None:
 
 
 @dataclass
+class _Marks:
+    """What the library does not report of a sheet. Rows and columns count from 1."""
+
+    merged: list[Span] = field(default_factory=list)
+    hidden_rows: set[int] = field(default_factory=set)
+    unknown: set[tuple[int, int]] = field(default_factory=set)
+    """The cells whose formula gave an error, or has no saved result."""
+
+
+@dataclass
 class _Measurer:
     """Measures the sheets first, as the library sets memory aside for every cell up to the farthest value."""
 
-    errors: int = 0
-    merged: dict[str, list[Span]] = field(default_factory=dict)
-    """The merged cells of an OpenDocument file by sheet, which the library does not report."""
+    marks: defaultdict[str, _Marks] = field(default_factory=lambda: defaultdict(_Marks))
+    """An OpenDocument sheet's are kept by its name, and an Excel sheet's by its file's."""
+    links: dict[str, str] = field(default_factory=dict)
+    """In an Excel workbook, a sheet's name leads to an id, and the id to its file's name."""
+    part: str = ""
     sheet: str = ""
     earlier_cells: int = 0
     row: int = 0
     column: int = 0
     height: int = 0
     width: int = 0
+    kind: str = ""
+    """The type of the Excel cell that is being read."""
+    in_result: bool = False
 
-    def measure(self, part: bytes) -> None:
+    @property
+    def errors(self) -> int:
+        return sum(len(marks.unknown) for marks in self.marks.values())
+
+    def marks_on(self, sheet: str) -> _Marks:
+        return self.marks[self.links.get(self.links.get(f"sheet {sheet}", ""), sheet)]
+
+    def measure(self, name: str, content: bytes) -> None:
+        self.part = name.rpartition("/")[2]
         parser = expat.ParserCreate()
         parser.StartElementHandler = self._element
-        parser.Parse(part, True)
+        parser.CharacterDataHandler = self._text
+        parser.Parse(content, True)
+
+    def _text(self, _: str) -> None:
+        if self.in_result:
+            self.marks[self.sheet].unknown.discard((self.row, self.column))
 
     def _element(self, tag: str, prefixed: dict[str, str]) -> None:
         attributes = {name.rpartition(":")[2]: value for name, value in prefixed.items()}
-        match tag.rpartition(":")[2]:
+        tag = tag.rpartition(":")[2]
+        self.in_result = tag == "v" and self.kind != "e"
+        match tag:
+            case "sheet":
+                self.links[f"sheet {attributes.get('name')}"] = attributes.get("id", "")
+            case "Relationship" if self.part == "workbook.xml.rels":
+                self.links[attributes.get("Id", "")] = attributes.get("Target", "").rpartition("/")[2]
+            # A formula that gives text may give none.
+            case "f" if self.kind != "str":
+                self.marks[self.sheet].unknown.add((self.row, self.column))
             case "sheetData" | "table":
                 self.earlier_cells += self.height * self.width
-                self.sheet = attributes.get("name", "")
+                self.sheet = attributes.get("name", self.part)
                 self.row = self.height = self.width = 0
             case "row" | "table-row":
                 next_row = self.row + int(attributes.get("number-rows-repeated", 1))
                 self.row = int(attributes.get("r") or next_row)
                 self.column = 0
+                if attributes.get("hidden") in ("1", "true") or attributes.get("visibility") in (
+                    "collapse",
+                    "filter",
+                ):
+                    self.marks[self.sheet].hidden_rows.add(self.row)
             case "c":
                 self._excel_cell(attributes)
             case "table-cell" | "covered-table-cell":
@@ -122,20 +166,20 @@ class _Measurer:
                 self._count_filled_cell()
 
     def _excel_cell(self, attributes: dict[str, str]) -> None:
-        if attributes.get("t") == "e":
-            self.errors += 1
-        self.column += 1
+        self.column, self.kind = self.column + 1, attributes.get("t", "")
         if found := _ADDRESS.fullmatch(attributes.get("r", "")):
             self.row, self.column = int(found[2]), 0
             for letter in found[1][:8].upper():
                 self.column = self.column * 26 + ord(letter) - ord("A") + 1
+        if self.kind == "e":
+            self.marks[self.sheet].unknown.add((self.row, self.column))
 
     def _open_document_cell(self, attributes: dict[str, str]) -> None:
-        if attributes.get("value-type") == "error":
-            self.errors += 1
+        if attributes.get("value-type", "error" if "formula" in attributes else "") == "error":
+            self.marks[self.sheet].unknown.add((self.row, self.column + 1))
         if (rows := int(attributes.get("number-rows-spanned", 1))) > 1:
             span = (self.row - 1, self.column), (self.row + rows - 2, self.column)
-            self.merged.setdefault(self.sheet, []).append(span)
+            self.marks[self.sheet].merged.append(span)
         self.column += int(attributes.get("number-columns-repeated", 1))
         if "formula" in attributes or any("value" in name for name in attributes):
             self._count_filled_cell()
@@ -145,18 +189,21 @@ class _Measurer:
         _check_cells(self.earlier_cells + self.height * self.width)
 
 
-def _rows(sheet: CalamineSheet, merged: list[Span]) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet, marks: _Marks) -> Iterator[Row]:
     last_row, last_column = sheet.end or (0, 0)
     _check_cells((last_row + 1) * (last_column + 1))
     grid = sheet.to_python(skip_empty_area=False)
+    for row, column in marks.unknown:
+        if row <= len(grid) and column <= last_column + 1:
+            grid[row - 1][column - 1] = UNKNOWN
     # A cell that is merged downwards speaks for each of its rows, as "Hidden" may for a whole ambush.
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or merged:
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or marks.merged:
         if left <= last_column:
             for values in grid[top + 1 : bottom + 1]:
                 values[left] = grid[top][left]
     for number, values in enumerate(grid, 1):
         if any(cells := [_text(value) for value in values]):
-            yield Row(f"Row {number}", cells)
+            yield Row(f"Row {number}", cells, is_hidden=number in marks.hidden_rows)
 
 
 def _text(value: object) -> str:

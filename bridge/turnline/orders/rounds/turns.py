@@ -217,7 +217,8 @@ def close(scene: GameScene, turn: Turn) -> None:
     game, id = scene.game, turn.actor
     turn.state, game.reminders, game.opening = "done", [], None
     if not turn.reacts:
-        game.last = id
+        # Someone who may not go twice running would give away a hidden turn by doing so.
+        game.last = game.last if scene.is_hidden(id) and game.order.apart else id
         scene.end_turn(id)
         summons.line_up(scene, id)
         return

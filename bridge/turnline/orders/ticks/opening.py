@@ -15,8 +15,11 @@ def add_markers(scene: GameScene, manifest: Manifest) -> None:
     results = dict(zip(game.arriving, _roll(scene, rule, game.arriving), strict=True))
     late, botched = bool(game.results), _botched(scene, rule, results)
     if not late:
-        game.results = sorted(set(results.values()), reverse=True)
-        game.now = order.earlier(game, *game.results) if rule.place == "value" else 0
+        game.results, game.now = order.opening_results(scene, results), 0
+    if not late and rule.place == "value":
+        game.now = order.earlier(game, *results.values())
+        # The clock starts with the first whom the players see.
+        game.elapsed -= abs(order.earlier(game, *game.results) - game.now)
     for id, result in results.items():
         at = order.later(game, game.now, _starting_tick(game, rule, result, late))
         if id in botched:
@@ -24,6 +27,8 @@ def add_markers(scene: GameScene, manifest: Manifest) -> None:
         shown = plural(result, "hit") if rule.pool else f"Opening result {result}"
         order.put_marker(scene, id, at, numbers(id, shown, "Opening result"))
         scene.say(f"{who(id)} {'joins' if late else 'starts'} in {game.unit} {at}.")
+    if not late:
+        order.put_unranked_ahead(scene, {id: result for id, result in results.items() if id not in botched})
 
 
 def _botched(scene: GameScene, rule: Opening, results: dict[str, int]) -> set[str]:

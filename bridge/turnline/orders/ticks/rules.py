@@ -108,7 +108,7 @@ class Ticks(TimelineRules[TicksState]):
                 scene.signal(ROUND)
 
     def _seconds(self, game: TicksState) -> int:
-        return int(round(game.elapsed * self.timeline.seconds, 6))
+        return int(round(max(game.elapsed, 0) * self.timeline.seconds, 6))
 
     def act(self, scene: GameScene, move: Move) -> None:
         """Without a cap, a turn is one action that costs anything."""

@@ -1,6 +1,6 @@
 """Who comes when, and the few ways in which a marker or a turn may change."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from math import inf
 from typing import NamedTuple
 
@@ -78,6 +78,25 @@ def put_marker(scene: Scene[T], id: str, at: int, why: str) -> None:
     game = scene.game
     game.arrivals += 1
     game.markers[id] = Marker(at, game.arrivals, why)
+
+
+def opening_results(scene: Scene[T], results: Mapping[str, int]) -> list[int]:
+    """The distinct results, best first. A hidden creature takes no rank, since that would leave a gap."""
+    seen = {result for id, result in results.items() if not scene.is_hidden(id)}
+    return sorted(seen or set(results.values()), reverse=True)
+
+
+def put_unranked_ahead(scene: Scene[T], results: Mapping[str, int]) -> None:
+    """Whoever took no rank goes first in their slot, if they rolled better than the others in it."""
+    game, ranked = scene.game, set(scene.game.results)
+    best: dict[int, int] = {}
+    for id, result in results.items():
+        if result in ranked:
+            best[game.markers[id].at] = max(result, best.get(game.markers[id].at, result))
+    unranked = sorted(set(results.values()) - ranked)
+    for id, result in results.items():
+        if result not in ranked and result > best.get(game.markers[id].at, result - 1):
+            game.markers[id].pin = -1 - unranked.index(result)
 
 
 def check_on_timeline(scene: Scene[T], id: str) -> str:

@@ -12,7 +12,7 @@ class Marker(Struct, omit_defaults=True):
     arrival: int
     why: str = ""
     pin: int | None = None
-    """Its place in an order that the GM has set for the slot."""
+    """Its place in an order that the GM has set for the slot. Below 0, it rolled its way ahead unseen."""
     tie: list[int] = []
     """How it fared in each round of a roll-off; lower goes first, and no roll counts as 0."""
 

@@ -95,8 +95,8 @@ class _Slot(Generic[T]):
             return ""
         if first in self.busy and self.standing[first] > self.standing[second]:
             return "a turn in progress is never displaced"
-        if game.markers[first].pin is not None:
-            return "in the order that the GM set"
+        if (pin := game.markers[first].pin) is not None:
+            return "in the order that the GM set" if pin >= 0 else "by the opening roll"
         stats = zip(game.ties, self.standing[one].stats, self.standing[other].stats, strict=True)
         for stat, own, theirs in stats:
             if own != theirs:

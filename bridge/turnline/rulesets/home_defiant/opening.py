@@ -1,6 +1,6 @@
-"""Getting a place: the opening roll (T3 to T5, RT5), latecomers (RT20), and gaps that give away an ambush."""
+"""Getting a place: the opening roll (T3 to T5, RT5, RT25) and latecomers (RT20)."""
 
-from turnline import Move, Refusal, names, plural, secret, who
+from turnline import plural, who
 from turnline.orders.timeline import order
 
 from . import checks
@@ -44,11 +44,11 @@ def _why(scene: GameScene, id: str) -> str:
 
 def _open(scene: GameScene, ids: list[str]) -> None:
     game = scene.game
-    ranked = [id for id in ids if not (game.hidden_late and scene.is_hidden(id))] or ids
-    game.results = sorted({_hits(scene, id) for id in ranked}, reverse=True)
-    for id in ranked:
-        order.put_marker(scene, id, game.now + game.results.index(_hits(scene, id)), _why(scene, id))
-    _join_late(scene, sorted(set(ids) - set(ranked), key=ids.index))
+    results = {id: _hits(scene, id) for id in ids}
+    game.results = order.opening_results(scene, results)
+    for id, hits in results.items():
+        order.put_marker(scene, id, game.now + sum(one > hits for one in game.results), _why(scene, id))
+    order.put_unranked_ahead(scene, results)
 
 
 def _join_late(scene: GameScene, ids: list[str]) -> None:
@@ -58,31 +58,3 @@ def _join_late(scene: GameScene, ids: list[str]) -> None:
         at = game.now + min(1 + better, TURN)
         order.put_marker(scene, id, at, f"{_why(scene, id)}, joining late")
         scene.say(f"{who(id)} joins in slot {at}.")
-
-
-def in_gaps(scene: GameScene) -> list[str]:
-    """The hidden creatures who have an opening slot to themselves, while no marker has moved yet."""
-    game = scene.game
-    if game.actions_played or game.together or game.hidden_late or game.arrivals != len(game.markers):
-        return []
-    slots = {id: game.markers[id].at for id in scene.present if id in game.markers}
-    seen = {at for id, at in slots.items() if not scene.is_hidden(id)}
-    last = max(seen, default=0)
-    return [id for id, at in slots.items() if at < last and at not in seen]
-
-
-def gap_notice(ids: list[str]) -> str:
-    return f"Players may guess at {names(ids)} from an empty opening slot. “Close the gap” hides it."
-
-
-def close_gap(scene: GameScene, _: Move) -> None:
-    """Ranks the opening again without the hidden, who join as latecomers on the rolls that they made."""
-    game = scene.game
-    if game.stack or game.arriving:
-        raise Refusal("Wait until the rolls and reactions are settled.")
-    game.hidden_late = True
-    scene.say(secret("The GM closes the gap: those who are hidden join late."), "override")
-    for turn in list(game.turns):
-        order.close(scene, turn, game.now, "")
-    _open(scene, [id for id in scene.present if id in game.markers])
-    scene.label = "closing the gap"

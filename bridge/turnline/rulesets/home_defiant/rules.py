@@ -12,10 +12,8 @@ from turnline import (
     Offer,
     Prompt,
     Until,
-    because,
     manifest_fields,
     manifest_presets,
-    offer,
     who,
 )
 from turnline.orders.timeline import TimelineRules, order
@@ -54,8 +52,6 @@ from .state import (
 from .track import build_outlook, build_track
 
 _FORMER_DEFAULTS = {1: {"ask_engaged": False, "own_exploit": False}}
-LATE_START = "start_unseen"
-_CLOSE_GAP = offer("close_gap", "Close the gap", help="The hidden join late, on the rolls they made.")
 
 
 class HomeDefiant(TimelineRules[DefiantState]):
@@ -103,7 +99,6 @@ class HomeDefiant(TimelineRules[DefiantState]):
         self.actions = {
             **dict.fromkeys((*action_table.ACTIONS, "custom"), Action(acting.take, closed=turns.NOT_UP)),
             **dict.fromkeys(("spend", "end_turn"), Action(self.spend, closed=turns.NOT_UP)),
-            "close_gap": Action(opening.close_gap, "gm", "nothing", because("There is no gap to close.")),
         }
         for part in (reactions, long_actions, delays, scales, tags, costs):
             self.actions |= part.ACTIONS
@@ -120,13 +115,6 @@ class HomeDefiant(TimelineRules[DefiantState]):
     def needs(self, scene: GameScene, id: str) -> Iterable[str]:
         return super().needs(scene, id) if scale_of(scene) == "encounter" else ()
 
-    def openings(self, scene: GameScene) -> Iterator[Offer]:
-        yield from super().openings(scene)
-        lurking = (scene.is_hidden(id) and not one.wave for id, one in scene.state.combatants.items())
-        if scale_of(scene) == "encounter" and any(lurking):
-            help = "A hidden creature can leave an empty opening slot that players notice. This leaves none."
-            yield offer(LATE_START, "Start, with the hidden joining late", help=help)
-
     def start(self, scene: GameScene, move: Move) -> DefiantState:
         scale = scale_of(scene)
         return DefiantState(
@@ -135,7 +123,6 @@ class HomeDefiant(TimelineRules[DefiantState]):
             arriving=scene.present,
             scale=scale,
             creatures={id: Creature() for id in scene.present},
-            hidden_late=move.action == LATE_START,
         )
 
     # Coming and going
@@ -194,7 +181,8 @@ class HomeDefiant(TimelineRules[DefiantState]):
             elif long_actions.is_due(scene, turn) and scene.is_away(turn.actor):
                 long_actions.carry_on(scene, turn)
             # With someone delaying, the GM needs the chance to fire that Delay on the turn's last action.
-            elif turn.spent >= TURN and not delays.delaying(scene):
+            # A turn that stayed open for someone hidden would give them away.
+            elif turn.spent >= TURN and all(map(scene.is_hidden, delays.delaying(scene))):
                 self.end(scene, turn)
             else:
                 continue
@@ -215,7 +203,6 @@ class HomeDefiant(TimelineRules[DefiantState]):
             *self.overrides.offers(scene),
             *tags.offers(scene),
             *scales.offers(scene),
-            *([_CLOSE_GAP] if opening.in_gaps(scene) else []),
         ]
 
     def after(self, scene: GameScene, periods: int) -> Until:

@@ -49,7 +49,7 @@ def set_scale(scene: GameScene, move: Move) -> None:
     game.scale, game.ties, game.now = move["scale"], ties(move["scale"]), 0
     scene.need({id: scene.rules.needs(scene, id) for id in scene.present})
     game.markers, game.results, game.arriving, game.arrivals = {}, [], scene.present, 0
-    game.actions_played, game.exposed, game.hidden_late = 0, None, False
+    game.actions_played, game.exposed = 0, None
     for long, seconds in left:
         long.total, long.paid, long.paid_until = max(slots_for(scene, seconds), 1), 0, 0
         long.spare = long.total * slot_seconds(scene) - max(seconds, 1)

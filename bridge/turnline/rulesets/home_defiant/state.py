@@ -144,7 +144,6 @@ class DefiantState(Timeline, omit_defaults=True):
     """Those who have had their one Exploit of the latest action (RT16)."""
     actions_played: int = field(default=0, name="beat")
     """How many actions and turns have been played."""
-    hidden_late: bool = False
     """Hidden creatures stay out of the opening ranks."""
 
     @property

@@ -6,7 +6,7 @@ from turnline import Card, Meter, Outlook, Track, clock, names, numbers, someone
 from turnline.orders.timeline import Turn
 from turnline.orders.timeline import track as timeline_track
 
-from . import engagement, long_actions, opening, rolloff, scales, tags
+from . import engagement, long_actions, rolloff, scales, tags
 from .state import TURN, Attempt, GameScene, npc_secret, on_timeline
 
 
@@ -20,12 +20,10 @@ def build_track(scene: GameScene) -> Track:
             _annotate(scene, card, turns.get(card.key))
             if held := holding.get(card.key):
                 card.notes += (f"Holding {someone(held)}",)
-    gaps = opening.in_gaps(scene)
     waiting = "" if lanes else "Nobody is on the timeline."
     return Track(
         lanes,
         scales.heading(scene),
-        notices=[opening.gap_notice(gaps)] if gaps else [],
         waiting=waiting,
         unit=scene.game.unit.capitalize(),
     )

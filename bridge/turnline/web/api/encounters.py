@@ -6,7 +6,8 @@ from marshmallow import Schema
 from ... import schemas
 from ...engine.validation import Flag, Text, load
 from ...service import copies
-from .common import done, find_caller, find_gm, json, open_encounter, read_body, read_choices, service
+from ...store import backups
+from .common import bridge, done, find_caller, find_gm, json, open_encounter, read_body, read_choices, service
 
 routes = Blueprint("encounters", __name__)
 _DUPLICATE = Schema.from_dict({"rehearsal": Flag()})()
@@ -21,7 +22,8 @@ def list_encounters() -> Response:
 @routes.post("/encounters")
 def create_encounter() -> Response:
     caller = find_gm()
-    return json({"id": service().create(caller, load(schemas.DOCUMENT, read_body()))}, 201)
+    schemas.refuse_telling_ids(body := read_body())
+    return json({"id": service().create(caller, load(schemas.DOCUMENT, body))}, 201)
 
 
 @routes.patch("/encounters/<id>")
@@ -35,7 +37,7 @@ def relabel(id: str) -> Response:
 
 @routes.delete("/encounters/<id>")
 def delete_encounter(id: str) -> Response:
-    service().delete(find_caller(), id)
+    service().delete(find_caller(), id, lambda: backups.make_before_deleting_a_fight(bridge().folder))
     return done()
 
 

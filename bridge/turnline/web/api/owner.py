@@ -10,7 +10,7 @@ from ... import home
 from ...add_ons import foundry_folder
 from ...engine.errors import Refusal
 from ...engine.validation import Flag, Text, load
-from ...store import backups
+from ...store import backups, restoring
 from ..bridge import Bridge
 from ..listener import EVERYWHERE, HERE, is_loopback
 from .about import VERSION
@@ -20,6 +20,7 @@ routes = Blueprint("owner", __name__)
 
 _NETWORK = Schema.from_dict({"open": Flag(required=True)})()
 _ADDRESS = Schema.from_dict({"address": Text(300, required=True, allow_none=True)})()
+_GROUP = Schema.from_dict({"table": Text()})()
 _FOUNDRY = Schema.from_dict({"folder": Text(1000, empty=True)})()
 
 
@@ -99,9 +100,15 @@ def make_backup() -> Response:
     return json({"name": backups.make(bridge_for_owner().folder).name}, 201)
 
 
+@routes.get("/owner/backups/<name>")
+def plan_restore(name: str) -> Response:
+    return json(backups.on_thread(restoring.plan, bridge_for_owner().folder, name))
+
+
 @routes.post("/owner/backups/<name>/restore")
 def restore_backup(name: str) -> Response:
-    bridge_for_owner().restore(name)
+    here = bridge_for_owner()
+    here.restore(name, load(_GROUP, read_body() if request.content_length else {}).get("table"))
     return done()
 
 

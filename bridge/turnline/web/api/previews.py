@@ -5,12 +5,12 @@ from typing import Any
 from flask import Blueprint, Response, request
 
 from ...engine.validation import load
-from ...files import reading, tables
-from ...files.draft import Context
+from ...files import child, reading, tables
+from ...files.draft import Context, Joined
 from ...files.previews import COLUMNS, FILE_BYTES, REQUEST, Choices, Preview
 from ...service import Caller
 from .. import limits
-from .common import find_gm, json, read_body, read_bytes, read_query, service
+from .common import done, find_gm, json, read_body, read_bytes, read_query, service
 
 routes = Blueprint("previews", __name__)
 _REMEMBERED = "columns"
@@ -22,7 +22,7 @@ def read_file() -> Response:
     find_gm()
     request.max_content_length, query = FILE_BYTES, read_query()
     context = Context(service().catalog, query.get("ruleset") or None)
-    preview = reading.build_preview(read_bytes(), query.get("name", ""), context, Choices())
+    preview = reading.preview_in_child(read_bytes(), query.get("name", ""), context, Choices())
     answer = json(reading.require_document(preview))
     answer.headers["Turnline-Doubts"] = str(len(preview.doubts))
     return answer
@@ -37,17 +37,27 @@ def preview_file() -> Response:
     table = caller.table if "party" in asked else None
     if asked.get("encounter"):
         encounter = service().encounter(caller, asked["encounter"])
-        context.into, context.ruleset = encounter.snapshot, encounter.snapshot.rules.id
+        context.into, context.ruleset = Joined.of(encounter.snapshot), encounter.snapshot.rules.id
         table = encounter.record.table if encounter.record.party else None
     if table:
         context.characters = list(service().party.characters(table).values())
-    if game := asked.get("remember") and context.ruleset:
+    if game := (asked.get("remember") or asked.get("recall")) and context.ruleset:
         context.remembered = service().store.library.get(caller.table, _REMEMBERED, game)
     choices = asked.get("choices", Choices())
-    preview = reading.build_preview(asked["file"], asked.get("name", ""), context, choices)
-    if game:
+    preview = reading.preview_in_child(asked["file"], asked.get("name", ""), context, choices, _asker(caller))
+    if game and asked.get("remember"):
         _remember(caller, game, dict(context.remembered), choices, preview)
     return json(preview)
+
+
+@routes.delete("/previews")
+def cancel_previews() -> Response:
+    child.cancel(_asker(find_gm()))
+    return done()
+
+
+def _asker(caller: Caller) -> str:
+    return f"{caller.table} {caller.viewer.user}"
 
 
 def _remember(caller: Caller, game: str, before: dict[str, Any], choices: Choices, preview: Preview) -> None:

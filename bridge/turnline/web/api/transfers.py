@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, request
 
 from ... import recap
-from ...files import reading
+from ...files import child, reading
 from ...service import exports
 from .common import download, find_gm, json, open_encounter, read_bytes, read_query, service
 
@@ -29,4 +29,5 @@ def export(id: str) -> Response:
 def import_export() -> Response:
     caller = find_gm()
     request.max_content_length = exports.LARGEST
-    return json({"id": exports.import_export(service(), caller, reading.export_in(read_bytes()))}, 201)
+    export = child.run(reading.export_in, read_bytes())
+    return json({"id": exports.import_export(service(), caller, export)}, 201)

@@ -1,11 +1,15 @@
-"""Parses JSON and TOML as people type them, and finds the line of any field in either."""
+"""Parses JSON, TOML and YAML as people type them, and finds the line of any field."""
 
 import json
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
+
+import json5
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from ...engine.errors import FieldPath, Refusal, invalid
 from ..matching import match_key
@@ -14,9 +18,7 @@ Parser = Callable[[str], Any]
 
 _DEEPEST = 40
 """Other programs' files go deeper than our own messages may."""
-_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
-_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
-_LAST_COMMA = re.compile(_STRING + r"|,(?=\s*+[]}])")
+_JSON_ERROR = re.compile(r"<string>:(\d+) (.*?)(?: at column \d+)?", re.DOTALL)
 _TOML_ERROR = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){64}""")
 _KEY_END = re.compile(r"""(?<=\w)(?= *+["']? *+[:=])""")
@@ -25,8 +27,7 @@ _LINE_TAG = "--line-"
 
 def parse(text: str, parser: Parser) -> Any:
     try:
-        data = parser(text)
-        _check_depth(data, _DEEPEST)
+        data = _plain(parser(text), _DEEPEST)
     except RecursionError:
         raise invalid(f"The file may be nested at most {_DEEPEST} deep.") from None
     except ValueError:
@@ -35,16 +36,27 @@ def parse(text: str, parser: Parser) -> Any:
 
 
 def parse_json(text: str) -> Any:
-    """Parses JSON, allowing the comments and last commas that people add. Lines keep their numbers."""
+    """JSON5 allows the comments and last commas that people add, but takes a thousand times as long."""
     with suppress(json.JSONDecodeError):
         return json.loads(text, object_pairs_hook=_keep_repeats, strict=False)
-    # Each pattern also matches a whole string, as its first group, which is put back untouched.
-    for pattern in (_COMMENT, _LAST_COMMA):
-        text = pattern.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+    data, error, _ = json5.parse(text, object_pairs_hook=_keep_repeats, strict=False)
+    if found := _JSON_ERROR.fullmatch(error or ""):
+        raise _syntax_error(text, int(found[1]), "JSON", found[2])
+    if error:
+        raise invalid(f"This is not valid JSON. {error}.")
+    return data
+
+
+def parse_yaml(text: str) -> Any:
+    """Several documents give a list."""
     try:
-        return json.loads(text, object_pairs_hook=_keep_repeats, strict=False)
-    except json.JSONDecodeError as error:
-        raise _syntax_error(text, error.lineno, "JSON", error.msg.removesuffix(" at")) from None
+        documents = [one for one in YAML(typ="safe", pure=True).load_all(text) if one is not None]
+    except (YAMLError, TypeError, AssertionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        line = min(mark.line, text.count("\n")) + 1 if mark else 1
+        cause = str(getattr(error, "problem", None) or error).partition("\n")[0][:200]
+        raise _syntax_error(text, line, "YAML", cause[:1].upper() + cause[1:]) from None
+    return documents[0] if len(documents) == 1 else documents
 
 
 def parse_toml(text: str) -> Any:
@@ -65,7 +77,7 @@ def _syntax_error(text: str, line: int, format: str, cause: str) -> Refusal:
     return invalid(f"Line {line}: This is not valid {format}. {cause}.{advice}")
 
 
-def _keep_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _keep_repeats(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     """JSON silently drops the first of two equal keys. Adding a space keeps both, to be refused later."""
     kept: dict[str, Any] = {}
     for name, value in pairs:
@@ -73,12 +85,15 @@ def _keep_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return kept
 
 
-def _check_depth(data: Any, levels_left: int) -> None:
-    if isinstance(data, dict | list):
-        if not levels_left:
-            raise RecursionError
-        for inner in data.values() if isinstance(data, dict) else data:
-            _check_depth(inner, levels_left - 1)
+def _plain(data: Any, levels_left: int) -> Any:
+    """Only what JSON could hold: YAML also has dates, and keys that are no text."""
+    if not levels_left:
+        raise RecursionError
+    if isinstance(data, dict):
+        return {str(name): _plain(inner, levels_left - 1) for name, inner in data.items()}
+    if isinstance(data, list):
+        return [_plain(inner, levels_left - 1) for inner in data]
+    return data if data is None or isinstance(data, int | float) else str(data)
 
 
 def as_document(data: Any) -> dict[str, Any]:
@@ -87,7 +102,7 @@ def as_document(data: Any) -> dict[str, Any]:
 
 
 def message_with_line(text: str, parser: Parser, refusal: Refusal) -> str:
-    """Neither parser records lines, so each key gets its line's number and the text is parsed again."""
+    """No parser records lines, so each key gets its line's number and the text is parsed again."""
     tagged = (_KEY_END.sub(f"{_LINE_TAG}{n}", line) for n, line in enumerate(text.split("\n"), 1))
     try:
         node = as_document(parser("\n".join(tagged)))

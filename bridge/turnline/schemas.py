@@ -8,7 +8,7 @@ from marshmallow import Schema, ValidationError, fields, post_load, pre_load, va
 from .engine import limits
 from .engine.creature import Recruit
 from .engine.errors import FieldPath, Refusal, invalid
-from .engine.model import Command, Namesakes, Token
+from .engine.model import Command, Grid, Namesakes, Token
 from .engine.naming import id_gives_away
 from .engine.validation import (
     CombatantSchema,
@@ -95,6 +95,18 @@ class Document(msgspec.Struct, omit_defaults=True):
     party: bool = False
     preset: str = ""
     namesakes: Namesakes = {}
+    board: Grid | None = None
+
+
+class BoardSchema(Schema):
+    columns = whole(2, limits.BOARD, required=True)
+    rows = whole(2, limits.BOARD, required=True)
+    picture = image()
+    put_away = Flag()
+
+    @post_load
+    def build(self, data: dict[str, Any], **_: Any) -> Grid:
+        return Grid(**data)
 
 
 class DocumentSchema(Schema):
@@ -107,6 +119,7 @@ class DocumentSchema(Schema):
     combatants = several(fields.Nested(CombatantSchema), limits.COMBATANTS)
     party = Flag()
     namesakes = namesakes()
+    board = fields.Nested(BoardSchema, allow_none=True)
 
     @pre_load
     def count(self, data: Any, **_: Any) -> Any:

@@ -20,7 +20,7 @@ from turnline.rulesets.home_defiant import HomeDefiant
 from . import growth as scenarios
 from .floods import FLOODS, flooding
 from .pace import measure
-from .paint import click_to_paint
+from .paint import click_to_paint, phone_arrivals
 from .rig import Peer, cpu_time, fight_of, from_checkout, install_peer, load, p50, p99, peak_memory, target_of
 
 BLOCK = 50
@@ -231,6 +231,19 @@ def paint(start):
         painted, drawn = click_to_paint(fight_of(bridge, size))
         report(f"Click to the new track in the page, {size} combatants, p50", p50(drawn))
         report(f"Click to paint, {size} combatants, p50", p50(painted))
+    if not ARGUMENTS.against:
+        return
+    other = start(Bridge, env=from_checkout(ARGUMENTS.against))
+    (fight := fight_of(bridge, 120)).do("set_board", columns=30, rows=16)
+    ours, theirs = (p50(next(iter(click_to_paint(one)))) for one in (fight, fight_of(other, 120)))
+    report("The same with 120 tokens on a board, against the other", ours, theirs, 1.5)
+
+
+def phone(start):
+    bridge = start(Bridge)
+    first, again = zip(*(phone_arrivals(fight_of(bridge, 12)) for _ in range(5)), strict=True)
+    report("A phone is in the fight, at 150 ms and 1.6 Mbit/s", p50(first), target=2500)
+    report("The second time", p50(again), target=1200)
 
 
 def pace(_):
@@ -265,7 +278,19 @@ def run(part):
         part(start)
 
 
-BY_THE_CLOCK = (disk, one_table, checkout, many_tables, capacity, crowd, long_fight, flood, files, paint)
+BY_THE_CLOCK = (
+    disk,
+    one_table,
+    checkout,
+    many_tables,
+    capacity,
+    crowd,
+    long_fight,
+    flood,
+    files,
+    paint,
+    phone,
+)
 PARTS = {part.__name__: part for part in (*BY_THE_CLOCK, growth, waits, pace)}
 
 parser = argparse.ArgumentParser(prog="python -m bench")

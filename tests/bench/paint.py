@@ -35,3 +35,25 @@ def click_to_paint(fight, clicks=20):
             page.wait_for_timeout(500)
             timings.append(page.evaluate(ONE_CLICK, BUTTON))
     return zip(*timings, strict=True)
+
+
+SLOW_LINE = {"offline": False, "latency": 150, "downloadThroughput": 200_000, "uploadThroughput": 94_000}
+
+
+def phone_arrivals(fight):
+    """Milliseconds until a player's phone shows the fight: the first time, and again."""
+    with sync_playwright() as playwright:
+        program = os.environ.get("TURNLINE_BROWSER") or shutil.which("chromium")
+        phone = playwright.chromium.launch(executable_path=program).new_context(
+            viewport={"width": 390, "height": 760}
+        )
+        timings = []
+        for _ in range(2):
+            page = phone.new_page()
+            line = phone.new_cdp_session(page)
+            line.send("Network.enable")
+            line.send("Network.emulateNetworkConditions", SLOW_LINE)
+            page.goto(f"{fight.bridge.url}/#key={fight.keys[1]}", wait_until="commit")
+            shown = page.wait_for_function("() => document.querySelector('[data-card]') && performance.now()")
+            timings.append(shown.json_value())
+    return timings

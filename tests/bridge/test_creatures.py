@@ -23,7 +23,7 @@ def make_a_troll(table, id):
 
 def is_a_troll(table, one):
     (effect,) = one["effects"]
-    assert (one["gear"], table.actions()["Claw"]["damage"], one["notes"]) == (["Claw"], 2, "Fears fire")
+    assert (list(one["gear"]), table.actions()["Claw"]["damage"], one["notes"]) == (["Claw"], 2, "Fears fire")
     assert [(pool["label"], pool["value"]) for pool in one["pools"]] == [("Rage", 3)]
     assert (effect["label"], effect["does"]) == ("Regenerates", "d4 healing, as each turn starts")
     assert one["health"]["value"] == 20
@@ -123,7 +123,7 @@ def test_a_template_is_edited_and_renamed_outside_any_fight(table):
     assert list(templates) == ["Imp", "Troll"]
     table.prepare(*templates["Troll"]["combatants"])
     troll = table.pc()
-    assert (troll["name"], troll["health"]["value"], troll["gear"]) == ("Troll", 20, ["Claw"])
+    assert (troll["name"], troll["health"]["value"], list(troll["gear"])) == ("Troll", 20, ["Claw"])
 
 
 def test_a_character_keeps_her_weapon_through_a_game_that_has_none():

@@ -66,3 +66,20 @@ def test_the_dock_leaves_the_map_in_sight_and_keeps_its_keys_to_itself(bridge, n
     for key in ("Escape", "Tab", "Delete", "9", "ArrowLeft", "Space", "Escape", "Shift+K", "Escape"):
         page.keyboard.press(key)
     assert page.evaluate("heard") == ["Shift", "K", "K", "Shift", "Escape", "Escape"]
+
+
+def test_a_players_dock_shows_who_is_up_who_is_next_and_her_own_among_forty(bridge, new_page):
+    foes = [creature(f"foe{n}", health=3) | {"name": f"{chr(65 + n % 26)}{n}x"} for n in range(39)]
+    fight = Fight(bridge, "home-defiant", creature("ana", "pc", "ann", health=9), *foes)
+    fight.do(
+        "start",
+        rolls={"ana": [0], "foe0": [5], "foe1": [4], "foe2": [3]} | {one["id"]: [1] for one in foes[3:]},
+    )
+    fight.do("adjust_health", targets=["foe1"], amount=-3)
+    page = new_page(viewport={"width": 1066, "height": 768})
+    dock = Device(page, bridge.url, shows="form")
+    page.evaluate(MOUNT, {"key": fight.invite("ann")["key"], "table": fight.table, "encounter": fight.id})
+
+    for id in ("foe0", "foe2", "ana"):
+        expect(dock.card(id)).to_be_in_viewport(ratio=1)
+    expect(dock.card("foe1")).to_have_count(0)

@@ -20,6 +20,7 @@ PARTY = {"combatants": [{"name": "Ana"}]}
 
 ROUTES = {
     "GET /": (OPEN, None),
+    "GET /page/<version>/<path:name>": (OPEN, None),
     "GET /static/<path:name>": (OPEN, None),
     "GET /foundry/module.json": (OPEN, None),
     "GET /foundry/turnline.zip": (OPEN, None),
@@ -69,6 +70,7 @@ ROUTES = {
     "POST /api/imports": (GMS, "the export"),
     "POST /api/files": (GMS, {"ruleset": "home-defiant"} | PARTY),
     "POST /api/previews": (GMS, {"file": "TmFtZQpPcmM=", "ruleset": "home-defiant"}),
+    "DELETE /api/previews": (GMS, None),
     "GET /api/library/<kind>": (GMS, None),
     "PUT /api/library/<kind>/<path:name>": (GMS, PARTY),
     "PATCH /api/library/template/<path:name>": (GMS, {"notes": "Old and grey"}),
@@ -76,8 +78,13 @@ ROUTES = {
 }
 """Who may use each route, and a body that it accepts."""
 
-DRASTIC = ("POST /api/owner/foundry", "POST /api/owner/backups/<name>/restore", "POST /api/owner/stop")
-"""The owner's use of these has tests of its own, because it changes the whole bridge."""
+DRASTIC = (
+    "POST /api/owner/foundry",
+    "GET /api/owner/backups/<name>",
+    "POST /api/owner/backups/<name>/restore",
+    "POST /api/owner/stop",
+)
+"""The owner's use of these has tests of its own, because it is about the whole bridge."""
 ROUTES |= dict.fromkeys(DRASTIC, (OWNERS, {}))
 
 
@@ -115,6 +122,7 @@ class Setting:
             .replace("<kind>/<path:name>", "template/heroes")
             .replace("template/<path:name>", "template/heroes")
             .replace("<kind>", "template")
+            .replace("<version>/<path:name>", "any/page.js")
             .replace("<path:table>", self.fight.table)
             .replace("<path:name>", "web/main.js")
         )

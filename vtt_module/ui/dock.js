@@ -33,6 +33,8 @@ import { track } from "./track/track.js";
 
 /** Up to this many offers of those who are not up stand in the row, as a cue. More of them get a menu. */
 const CUES = 2;
+/** Where the cards leave it fewer pixels than this, the outcome hangs under the dock for a while. */
+const OUTCOME_ROOM = 170;
 
 /** @param {PanelState} state @param {Alerts} alerts */
 export function dock(state, alerts) {
@@ -157,6 +159,9 @@ function boardsMenu(state) {
  * @param {HTMLElement} root
  */
 export function fitDock(root) {
+  const told = root.querySelector(".tl-dock-top > .tl-outcome");
+  told?.removeAttribute("data-hangs");
+  told?.toggleAttribute("data-hangs", told.clientWidth < OUTCOME_ROOM);
   const row = root.querySelector(".tl-dock-row");
   if (!row) return;
   const overflows = () => row.scrollWidth > row.clientWidth;

@@ -18,6 +18,8 @@ import { differenceBanners } from "./track/differences.js";
 const STEPS = { undo: { sign: "↶", keys: "Control+Z" }, redo: { sign: "↷", keys: "Control+Shift+Z" } };
 /** The dock shows these, and has the header's other offers in its menu. */
 const DOCKED = ["undo", "redo", "free_move"];
+/** Further notices wait until one of these has been closed. */
+const NOTICES = 2;
 
 /** @param {PanelState} state */
 export function header(state) {
@@ -163,6 +165,7 @@ export function banners(state) {
       whereWeWere(state),
     view.notices
       ?.filter((text) => !state.unfolded.has(`read ${text}`))
+      .slice(0, NOTICES)
       .map((text) =>
         banner(
           "notice",

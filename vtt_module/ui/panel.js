@@ -3,10 +3,11 @@
 
 import { Alerts } from "./alerts.js";
 import { act } from "./bar/acting.js";
-import { bar } from "./bar/bar.js";
 import { aimAt, chargeDrag, takeBackDrag } from "./bar/moving.js";
-import { promptedTokens, prompts } from "./bar/prompts.js";
+import { promptedTokens } from "./bar/prompts.js";
 import { tokenOffers } from "./bar/token-offers.js";
+import { boardOf } from "./board/board.js";
+import { followTurn } from "./board/handling.js";
 import { countDoubleClicksOnce } from "./core/clicks.js";
 import { batched, h, render } from "./core/dom.js";
 import { keepKeys, onKey } from "./core/keys.js";
@@ -16,21 +17,15 @@ import { receive } from "./core/receive.js";
 import { PanelState } from "./core/state.js";
 import { t, useWords } from "./core/words.js";
 import { dock, fitDock } from "./dock.js";
-import { banners, connection as connectionLight, header, offline } from "./header.js";
-import { nextFight } from "./prep/next-fight.js";
+import { connection as connectionLight, offline } from "./header.js";
+import { full, screen } from "./layouts.js";
 import { setPortrait, takeDrops } from "./prep/portraits.js";
-import { openRecap } from "./prep/recap.js";
-import { boards } from "./track/boards.js";
 import { focusWanted, gliding, holdHeight, keepHeight, showActive } from "./track/glide.js";
-import { journal } from "./track/journal.js";
-import { outcome } from "./track/outcome.js";
-import { track } from "./track/track.js";
 
 /** @import { CombatantView, View } from "./net/protocol.js" */
 /** @import { Connection, Host, Panel } from "./host.js" */
 
-/** Below this width the track is a list. It is the breakpoint of the style sheets' container queries. */
-const NARROW = 560;
+const LAYOUTS = { slim: dock, full, screen };
 
 /** @param {HTMLElement} element @param {Connection} connection @param {Host} host @returns {Panel} */
 export function mount(element, connection, host) {
@@ -52,18 +47,20 @@ export function mount(element, connection, host) {
     const view = state.live && state.view;
     const patch = () => {
       holdHeight(element, Boolean(state.hint?.forecast));
-      render(element, view ? (host.shape === "slim" ? dock : content)(state, alerts) : nothingYet(state));
+      render(element, view ? LAYOUTS[host.shape ?? "full"](state, alerts) : nothingYet(state));
       fitDock(element);
     };
     element.dataset.status = state.status.state;
     element.dataset.rev = `${state.live?.rev ?? ""}`;
     element.dataset.shape = host.shape ?? "full";
+    element.toggleAttribute("data-board", Boolean(view && boardOf(state)));
     if (view === drawn) patch();
     else {
       gliding(element, () => {
         keepHeight(element, view?.id === drawn?.id && view?.status === drawn?.status);
         patch();
         showActive(element);
+        if (view?.turns[0]?.key !== drawn?.turns[0]?.key) followTurn(element);
       });
     }
     drawn = view;
@@ -148,6 +145,7 @@ function listen(state, layer, signal) {
     // The button that opened a menu closes it itself, with its click.
     const own =
       layer.contains(target) || target.closest("[aria-haspopup][aria-expanded=true]")?.closest(".turnline");
+    state.typedIn = undefined;
     if (state.popup?.anchor && !own) state.set({ popup: null });
   };
   root.ownerDocument.addEventListener("pointerdown", leaveMenu, { signal, capture: true });
@@ -163,32 +161,12 @@ function listen(state, layer, signal) {
   // A card that is removed under the pointer is never left, and its token would stay lit.
   root.addEventListener("pointerleave", () => state.host.hoverToken?.(null), { signal });
   const resized = new ResizeObserver(() => {
-    const narrow = root.clientWidth < NARROW;
-    const changed = narrow !== state.narrow || state.host.shape === "slim";
-    if (root.clientWidth && changed) requestAnimationFrame(() => state.set({ narrow }));
+    const width = root.clientWidth;
+    if (width && width !== state.width) requestAnimationFrame(() => state.set({ width }));
   });
-  state.narrow = root.clientWidth > 0 && root.clientWidth < NARROW;
+  state.width = root.clientWidth;
   resized.observe(root);
   signal.addEventListener("abort", () => resized.disconnect());
-}
-
-/** @param {PanelState} state @param {Alerts} alerts */
-function content(state, alerts) {
-  const acting = h(".tl-acting", null, prompts(state), bar(state, alerts.timer()));
-  const split = state.view.layout === "list" && state.view.status !== "setup";
-  return [
-    header(state),
-    h(".tl-banners", null, ...banners(state)),
-    nextFight(
-      state,
-      h("button.tl-button", { key: "recap", onclick: () => openRecap(state) }, t("Next.Recap")),
-    ),
-    outcome(state),
-    // On a phone, what can be done comes first, and the order is read by scrolling.
-    h(".tl-play", { class: { split } }, state.narrow ? [acting, track(state)] : [track(state), acting]),
-    boards(state.view),
-    journal(state),
-  ];
 }
 
 /** @param {PanelState} state */

@@ -39,8 +39,9 @@ const RETRY_MS = 2_000;
 
 const top = /** @type {HTMLElement} */ (document.querySelector("header"));
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+/** The page runs as one joined script, beside which the bridge serves all of the module's files. */
 const read = async (/** @type {string} */ path) => (await fetch(new URL(path, import.meta.url))).json();
-const words = wordsFrom(...(await Promise.all(["../lang/en.json", "../lang/web/en.json"].map(read))));
+const words = wordsFrom(...(await Promise.all(["lang/en.json", "lang/web/en.json"].map(read))));
 /** @type {string | null} The key is kept here too, for a browser that stores nothing. */
 let key = null;
 let leave = () => {};

@@ -1,6 +1,6 @@
 // The form for a new encounter: its name, its game, the way to play it, the party, and perhaps a file.
 
-import { h } from "../ui/core/dom.js";
+import { bringIntoView, h } from "../ui/core/dom.js";
 import { field } from "../ui/core/page.js";
 import { t } from "../ui/core/words.js";
 import { GameList } from "../ui/prep/game-list.js";
@@ -70,6 +70,7 @@ export class NewEncounter {
       stats: { ...one.stats, health: one.health },
     }));
     const onsubmit = this.page.submitting((values) => this.create(values));
+    const ontoggle = (/** @type {any} */ { target }) => target.open && bringIntoView(target);
     return h(
       "form.tl-box",
       { "aria-label": t("Web.New"), onsubmit },
@@ -83,7 +84,7 @@ export class NewEncounter {
       this.party(),
       h(
         "details",
-        this.reader.source && { open: true },
+        { ...(this.reader.source && { open: true }), ontoggle },
         h("summary", null, t("Web.FromFile")),
         this.reader.draw(this.game, { party }),
       ),

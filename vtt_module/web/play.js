@@ -60,6 +60,7 @@ export function play(element, { link, me }, { encounter, overlay }, words) {
   connection.subscribe((view, { state }) => {
     // The GM is sent every encounter that exists.
     if (me.role === "gm" && encounter && !view && state === "online") queueMicrotask(gone);
+    document.body.classList.toggle("tl-filled", Boolean(view?.board) && me.role !== "screen" && !overlay);
     stayAwake(view?.status === "running");
     document.title = [view?.waiting, view?.name, t("Name")].filter(Boolean).join(" · ");
   });
@@ -67,5 +68,6 @@ export function play(element, { link, me }, { encounter, overlay }, words) {
     panel.destroy();
     connection.close();
     stayAwake(false);
+    document.body.classList.remove("tl-filled");
   };
 }

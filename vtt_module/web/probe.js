@@ -9,7 +9,7 @@ import { probeAddresses } from "../ui/net/bridge-api.js";
  * @returns {Promise<Fault | null>}
  */
 export function probe(address, instance) {
-  const worker = new Worker(new URL("probe-worker.js", import.meta.url));
+  const worker = new Worker("static/web/probe-worker.js");
   worker.postMessage({ ...probeAddresses(address), instance });
   return new Promise((resolve) => {
     worker.onmessage = ({ data }) => resolve(data);

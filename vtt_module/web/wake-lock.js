@@ -7,8 +7,14 @@ export function wakeLock() {
   let wanted = false;
   const update = () => {
     if (wanted && !document.hidden) {
-      // Plain-http pages have no wake lock, and a battery saver may refuse one.
-      held ??= navigator.wakeLock?.request("screen").catch(() => undefined);
+      // Plain-http pages have no wake lock. Safari grants the first only during a click, so each click asks again.
+      const forget = () => {
+        held = undefined;
+        return undefined;
+      };
+      held ??= navigator.wakeLock
+        ?.request("screen")
+        .then((lock) => Object.assign(lock, { onrelease: forget }), forget);
     } else {
       held?.then((lock) => lock?.release());
       held = undefined;
@@ -17,7 +23,8 @@ export function wakeLock() {
   return (/** @type {boolean} */ awake) => {
     wanted = awake;
     // The browser lets go of the lock whenever the page is out of sight.
-    document[awake ? "addEventListener" : "removeEventListener"]("visibilitychange", update);
+    for (const type of ["visibilitychange", "click"])
+      document[awake ? "addEventListener" : "removeEventListener"](type, update);
     update();
   };
 }

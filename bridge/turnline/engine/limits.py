@@ -18,3 +18,5 @@ DICE = 200
 SIDES = 1000
 AUTOMATIC_STEPS = 20_000
 """One command may set off this many units of play, so that a faulty ruleset cannot spin for ever."""
+BOARD = 100
+"""A board has at most this many spaces across, and as many down."""

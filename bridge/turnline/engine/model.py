@@ -367,6 +367,18 @@ class Underway(Struct, omit_defaults=True):
     notable: bool = False
 
 
+class Grid(Struct, frozen=True):
+    """An encounter's own board. The centres of its spaces are whole numbers, from 0."""
+
+    columns: int
+    rows: int
+    picture: str = ""
+    put_away: bool = False
+
+    def holds(self, spot: Position) -> bool:
+        return 0 <= spot.x <= self.columns - 1 and 0 <= spot.y <= self.rows - 1
+
+
 class Clock(Struct, frozen=True):
     heading: str
     round: int | None
@@ -394,6 +406,7 @@ class State(Struct, Generic[Game], omit_defaults=True):
     underway: Underway | None = None
     removed: list[str] = []
     """Those who were removed, whose numbers are not given out again."""
+    board: Grid | None = None
     last_seen: Clock | None = None
     """While only the hidden are up, the clock as it stood before, which is what players go on seeing."""
 

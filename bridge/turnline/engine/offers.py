@@ -53,6 +53,8 @@ class Offer(Struct, frozen=True, omit_defaults=True):
     """It is the actor's own weapon or spell."""
     order: str = ""
     """On the answer to a prompt: the standing order that gives this answer or rules it out."""
+    reach: dict[int, str] | None = None
+    """On a Move: words for what it costs, by the most spaces that it covers at that cost."""
 
 
 def assigned(offers: Iterable[Offer], actor: str) -> list[Offer]:

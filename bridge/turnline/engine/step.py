@@ -35,7 +35,7 @@ from .dice import Chance, Cup, Roll
 from .errors import Refusal, Restless, invalid
 from .identity import record_changes
 from .legality import Since, check_command
-from .model import GM, Clock, Command, Held, Line, Move, Position, State, Underway, Viewer
+from .model import GM, Clock, Command, Grid, Held, Line, Move, Position, State, Underway, Viewer
 from .naming import close_gaps
 from .offers import Offer
 from .ruleset import Ruleset
@@ -67,10 +67,14 @@ def create(
     recruits: list[Recruit],
     catalog: Mapping[str, Ruleset[Any]],
     chance: Chance,
+    board: Grid | None = None,
 ) -> StepResult:
     state: State[Any] = State(rules.id, rules.version, options=actions.flow.read_options(rules, options))
+    state.board = board
     scene = Scene(rules, state, {}, catalog, Cup(chance, {}))
     roster.enlist_all(scene, recruits)
+    close_gaps(scene)
+    actions.board.give_places(scene)
     first = Snapshot(rules, state, record_changes(scene.cast, state, 0), 0, catalog)
     return StepResult(first, True, [], "", [], [], False, False, scene.arrivals)
 
@@ -142,6 +146,7 @@ def conclude(
             scene.waiting.add(prompt.id)
     _settle(scene)
     _hold_the_clock(before, scene)
+    actions.board.give_places(scene)
     if before.state.status == "setup":
         close_gaps(scene)
     if before.state.held and before.state.held.move and not scene.state.held:

@@ -15,6 +15,7 @@ from ..engine.creature import Recruit, facts_of
 from ..engine.dice import Chance, Cup
 from ..engine.errors import Refusal
 from ..engine.namesakes import compare
+from ..engine.naming import close_gaps
 from ..engine.presets import starting_options
 from ..engine.ruleset import Ruleset
 from ..engine.scene import Scene
@@ -159,6 +160,8 @@ def _try_out(document: Document, catalog: Catalog, into: Joined | None) -> None:
         stored, cast = start.stored, start.cast
     scene: Scene[Any] = Scene(rules, rules.decoder.decode(stored), cast, catalog, Cup(chance, {}))
     ids = roster.enlist_all(scene, document.combatants)
+    if scene.state.status == "setup":
+        close_gaps(scene)
     if len(ids) == len(document.combatants):
         for one, id in zip(document.combatants, ids, strict=True):
             one.name, one.alias = scene.cast[id].name, scene.cast[id].alias

@@ -48,17 +48,18 @@ class _Export(_Heading):
 
 def export(service: Service, caller: Caller, id: str) -> bytes:
     encounter, store = service.encounter_for_gm(caller, id), service.store.encounters
-    history, size = [], 0
+    history, boards, size = [], [], 0
     with encounter.lock:
         undone_by = store.undone_by(id)
         for entry in encounter.entries():
             state = Raw(store.state(id, entry.rev)) if entry.kind == "step" else _NO_STATE
             history.append(_Row(replace(entry, undone=False), state, undone_by.get(entry.rev)))
             size += len(state)
+            boards += [state] if b"portraits/" in bytes(state) else []
             _check_size(size)
             give_way()
         record, cast = encounter.record, encounter.snapshot.cast
-    images = portraits.used_by(service.store, record.table, _casts(cast, history))
+    images = portraits.used_by(service.store, record.table, [*_casts(cast, history), *boards])
     whole = _Export("export", FORMAT, record.name, record.manifests, cast, history, images)
     written = msgspec.json.encode(whole)
     _check_size(len(written))

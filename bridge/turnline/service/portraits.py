@@ -75,6 +75,6 @@ def _in_use(store: Store, table: str) -> set[str]:
     used = _ids_in([store.characters.at(table), store.library.entries(table, "template")])
     for record in store.encounters.records(table):
         with suppress(Refusal):
-            used |= _ids_in(store.encounters.cast(record.id))
+            used |= _ids_in([store.encounters.cast(record.id), record.picture])
         give_way()
     return used

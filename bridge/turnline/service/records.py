@@ -43,5 +43,6 @@ def summarised(record: Record, snapshot: Snapshot) -> Record:
         combatants=len(state.combatants),
         started=time.time() if begins else record.started,
         shown=time.time() if reopens else record.shown,
+        picture=state.board.picture if state.board else "",
         manifests=record.manifests | pinned,
     )

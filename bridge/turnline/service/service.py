@@ -134,7 +134,7 @@ class Service:
         rules = self.catalog.find(document.ruleset)
         saved = saved_options(self.store, table, rules.id)
         options = starting_options(rules, saved, document.preset, document.options)
-        created = step.create(rules, options, document.combatants, self.catalog, self.chance)
+        created = step.create(rules, options, document.combatants, self.catalog, self.chance, document.board)
         name = document.name or "Encounter"
         record = Record(new_id(), table, name, "", source=document.source, party=document.party)
         return self.begin(record, created.snapshot, created.arrivals, document.namesakes)
@@ -177,7 +177,13 @@ class Service:
         encounter = self.encounter_for_gm(caller, id)
         state = encounter.snapshot.state
         combatants = [describe(encounter.snapshot.scene, id) for id in state.combatants]
-        return Document(state.ruleset, encounter.record.name, options=state.options, combatants=combatants)
+        return Document(
+            state.ruleset,
+            encounter.record.name,
+            options=state.options,
+            combatants=combatants,
+            board=state.board,
+        )
 
     def delete(self, caller: Caller, id: str, first: Callable[[], None] = lambda: None) -> None:
         """Calls `first`, and deletes an encounter without opening it, so a damaged one can go too."""

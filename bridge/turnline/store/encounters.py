@@ -42,6 +42,8 @@ class Record(Struct, frozen=True, omit_defaults=True):
     imported: bool = False
     party: bool = False
     """Whether a PC who is added to it joins the table's party."""
+    picture: str = ""
+    """Its board's, which is thereby known to be in use."""
 
     @property
     def shown_since(self) -> float:

@@ -11,7 +11,7 @@ from wsproto.utilities import RemoteProtocolError
 from ..engine.errors import Code, Refusal, invalid
 from .api import api
 from .api.common import json
-from .assets import assets
+from .assets import FOR_GOOD, assets
 from .bridge import Bridge
 from .http_handler import ON_AUTHENTICATED
 from .library_adapter import SERVER_OPTIONS
@@ -81,7 +81,10 @@ def _trim_handshake() -> None:
 
 
 def _add_headers(response: Response) -> Response:
+    is_kept = response.headers.get("Cache-Control") == FOR_GOOD
     response.headers.update(HEADERS | PREFLIGHT if request.method == "OPTIONS" else HEADERS)
+    if is_kept:
+        response.headers["Cache-Control"] = FOR_GOOD
     response.headers.setdefault("Content-Security-Policy", POLICY)
     if "Authorization" in request.headers:
         response.headers["Cache-Control"] = "no-store"

@@ -1,5 +1,6 @@
 """What anyone may fetch without a key: the web table, portraits, and the tabletops' packages."""
 
+import gzip
 from collections.abc import Callable, Mapping
 
 from flask import Blueprint, Response, request, send_from_directory
@@ -8,12 +9,14 @@ from ..add_ons import packing
 from ..bundled import VTT_MODULE
 from ..engine.errors import Refusal
 from ..service import portraits
+from . import bundle
 from .api.common import bridge, download, json
 
 assets = Blueprint("assets", __name__)
 
 # Python on Windows takes media types from the registry, where other programs often break them.
 _TYPES = {"js": "text/javascript", "css": "text/css", "json": "application/json", "svg": "image/svg+xml"}
+FOR_GOOD = "public, max-age=31536000, immutable"
 _PROBE = "web/probe-worker.js"
 """This worker tries out a tunnel's address. It holds no key, and nothing else may call another host."""
 
@@ -25,12 +28,34 @@ def _address() -> str:
 
 @assets.get("/")
 def page() -> Response:
-    return send_from_directory(VTT_MODULE, "web/index.html", mimetype="text/html")
+    html = (VTT_MODULE / "web/index.html").read_text("utf-8")
+    return Response(html.replace("VERSION", bundle.current().version), mimetype="text/html")
+
+
+@assets.get("/page/<version>/<path:name>")
+def page_file(version: str, name: str) -> Response:
+    """A browser keeps these for good, since the page names a new version after any change."""
+    built = bundle.current()
+    if zipped := built.zipped.get(name):
+        takes_zip = request.accept_encodings["gzip"] > 0
+        response = Response(zipped if takes_zip else gzip.decompress(zipped), mimetype=_type_of(name))
+        response.headers.update(
+            {"Vary": "Accept-Encoding"} | ({"Content-Encoding": "gzip"} if takes_zip else {})
+        )
+    else:
+        response = static(name)
+    if version == built.version:
+        response.headers["Cache-Control"] = FOR_GOOD
+    return response
+
+
+def _type_of(name: str) -> str | None:
+    return _TYPES.get(name.rpartition(".")[2])
 
 
 @assets.get("/static/<path:name>")
 def static(name: str) -> Response:
-    response = send_from_directory(VTT_MODULE, name, mimetype=_TYPES.get(name.rpartition(".")[2]))
+    response = send_from_directory(VTT_MODULE, name, mimetype=_type_of(name))
     if name == _PROBE:
         response.headers["Content-Security-Policy"] = "default-src 'none'; connect-src http: https: ws: wss:"
     return response

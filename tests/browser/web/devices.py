@@ -19,6 +19,7 @@ class Device:
         page.locator(shows).first.wait_for()
         self.panel = page.locator(".tl-panel")
         self.dialog = page.get_by_role("dialog")
+        self.creature = page.get_by_role("region", name="Creature")
         self.alert = page.get_by_role("alert")
         self.hint = page.locator("[data-hint]")
         self.ghost = page.locator("[data-ghost]")
@@ -39,6 +40,38 @@ class Device:
 
     def card(self, id):
         return self.page.locator(f'[data-card][data-combatant="{id}"]').first
+
+    def token(self, id):
+        return self.page.locator(f'[data-token="{id}"]')
+
+    def carry(self, id, across, down, touch=False):
+        """Holds a token so many spaces away, and gives a function that lets it go."""
+        self.token(id).scroll_into_view_if_needed()
+        box, mouse = self.token(id).bounding_box(), self.page.mouse
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        end = x + across * box["width"], y + down * box["height"]
+        if not touch:
+            mouse.move(x, y)
+            mouse.down()
+            mouse.move(*end, steps=2)
+            return mouse.up
+        finger = self.page.context.new_cdp_session(self.page)
+
+        def send(kind, *points):
+            at = [{"x": x, "y": y} for x, y in points]
+            finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": at})
+
+        send("touchStart", (x, y))
+        send("touchMove", end)
+        expect(self.page.locator("[data-landing]")).to_be_attached()
+        return lambda: send("touchEnd")
+
+    def drag(self, id, across, down, touch=False):
+        with self.step():
+            self.carry(id, across, down, touch)()
+
+    def sees_at(self, id, x, y):
+        expect(self.token(id)).to_have_accessible_name(re.compile(f"column {x + 1}, row {y + 1}\\b"))
 
     def rev(self):
         return self.panel.get_attribute("data-rev")

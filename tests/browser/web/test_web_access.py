@@ -46,10 +46,10 @@ def test_a_turn_is_played_and_undone_without_a_pointer(bridge, gm_at):
     expect(gm.card("wolf")).to_be_focused()
     keys.press("Tab")
     keys.press("Enter")
-    keys.press("ArrowDown")
-    expect(gm.dialog.get_by_role("button").first).to_be_focused()
+    expect(gm.creature).to_be_focused()
+    expect(gm.creature.get_by_role("heading").first).to_contain_text("Wolf")
     keys.press("Escape")
-    expect(gm.button("More about Wolf")).to_be_focused()
+    expect(gm.card("wolf")).to_be_focused()
 
 
 def test_typing_in_a_blank_presses_no_hotkey(bridge, gm_at):

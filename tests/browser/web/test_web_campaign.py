@@ -35,7 +35,7 @@ def prepare(gm, bridge, name, foe):
 
 def on_ana(gm, offer, **typed):
     card(gm, "Ana").click(button="right")
-    gm.dialog.get_by_role("button", name=offer).click()
+    gm.creature.get_by_role("button", name=offer).click()
     for label, value in typed.items():
         gm.dialog.get_by_label(label, exact=True).fill(value)
     gm.submit()
@@ -43,7 +43,7 @@ def on_ana(gm, offer, **typed):
 
 def hurt(gm, amount):
     card(gm, "Ana").click(button="right")
-    gm.dialog.get_by_role("textbox").fill(str(amount))
+    gm.creature.get_by_placeholder("-3 or +2").fill(str(amount))
     gm.key("Enter")
 
 

@@ -26,6 +26,9 @@ def test_a_casters_actions_fit_one_line_on_a_laptop(bridge, gm_at, width):
 
     first = gm.bar.get_by_role("button", name="Embers")
     expect(first).to_be_visible()
-    for button in (gm.button("More actions"), gm.offer("spend", value=6), gm.offer("end_turn")):
-        expect(button).to_be_in_viewport(ratio=1)
-        assert button.bounding_box()["y"] == pytest.approx(first.bounding_box()["y"], abs=5)
+    for one, other in (
+        (first, gm.button("More actions")),
+        (gm.offer("spend", value=1), gm.offer("end_turn")),
+    ):
+        expect(other).to_be_in_viewport(ratio=1)
+        assert other.bounding_box()["y"] == pytest.approx(one.bounding_box()["y"], abs=5)

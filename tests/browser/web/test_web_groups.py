@@ -186,7 +186,7 @@ def test_a_monster_is_imported_found_and_edited_in_the_library_and_fights_whole(
     with gm.step():
         gm.button("Add 2 × Dire rat").click()
     for rat in fight.view()["combatants"][1:]:
-        assert (rat["gear"], rat["notes"]) == (["Teeth"], "Actions:\nBite. Spreads fever.")
+        assert (list(rat["gear"]), rat["notes"]) == (["Teeth"], "Actions:\nBite. Spreads fever.")
 
 
 def test_a_player_adds_a_spell_on_her_phone(bridge, player_at):

@@ -45,8 +45,9 @@ def test_a_phone_and_a_screen_are_told_what_happened_until_the_gm_ends_it(bridge
     expect(roll).to_be_hidden()
     ann.journal.get_by_role("button", name="Dice").tap()
     expect(roll).to_be_visible()
-    told.get_by_text("Dice", exact=True).tap()
-    expect(told.get_by_text("Ana rolls Might")).to_be_visible()
+    told.get_by_role("button").tap()
+    expect(ann.dialog.get_by_text("Ana rolls Might")).to_be_visible()
+    ann.page.keyboard.press("Escape")
 
     expect(ann.bar.locator("[data-action]").first).to_contain_text("Embers")
     expect(gm.offer("attack.strike")).to_contain_text("Strike Wolf")
@@ -68,7 +69,7 @@ def test_a_phone_and_a_screen_are_told_what_happened_until_the_gm_ends_it(bridge
 
     gm.card("ana").focus()
     gm.page.keyboard.type("+2")
-    gm.button("Temp").click()
+    gm.dialog.get_by_role("button", name="Temp").click()
     expect(ann.card("ana").get_by_role("img", name="Health 9 of 9, and 2 temporary")).to_be_visible()
     fight.do("add_effect", target="ana", condition="burning")
     expect(screen.card("ana")).to_contain_text("🔥")

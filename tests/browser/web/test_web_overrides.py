@@ -33,7 +33,7 @@ def test_an_effect_is_put_on_a_card_with_its_end_and_taken_off_again(bridge, gm_
     gm.submit()
 
     gm.open_card("wolf")
-    expect(gm.dialog).to_contain_text("Blinded until 0:20")
+    expect(gm.creature).to_contain_text("Blinded until 0:20")
     gm.button("End: Blinded").click()
 
     expect(gm.card("wolf")).not_to_contain_text("Blinded")

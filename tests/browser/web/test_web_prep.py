@@ -150,14 +150,21 @@ def test_cells_pasted_from_a_spreadsheet_are_shown_as_understood_and_then_added(
     expect(roster(gm)).to_have_text(["Ana", "Wolf"])
 
 
+ABOVE_CREATE = """(selector) => document.querySelector(selector)?.getBoundingClientRect().bottom
+  <= document.querySelector('.tl-create').getBoundingClientRect().top"""
+
+
 def test_an_uploaded_roster_becomes_an_encounter(home):
     gm = home()
     cells = "name;side;focus;dexterity;martial\r\nZoë;pc;3;2;2\r\n".encode("utf-16")
     gm.page.get_by_role("radio", name="Home Defiant").check()
+    gm.page.set_viewport_size({"width": 1280, "height": 800})
     gm.page.get_by_text("Start from a file").click()
+    gm.page.wait_for_function(ABOVE_CREATE, arg=".tl-import-file")
     gm.page.get_by_label("Choose a file").set_input_files(
         {"name": "party.csv", "mimeType": "text/csv", "buffer": cells}
     )
+    gm.page.wait_for_function(ABOVE_CREATE, arg=".tl-import-body")
     gm.button("Create").click()
 
     expect(roster(gm)).to_have_text(["Zoë"])

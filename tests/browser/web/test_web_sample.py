@@ -1,4 +1,4 @@
-"""The Home Defiant sample, played to its end by clicks from a GM's page and two phones."""
+"""The Home Defiant sample, played to its end from a GM's page and two phones, on its board and without."""
 
 import sys
 from collections import Counter
@@ -13,17 +13,21 @@ MOST_STEPS = 80
 
 
 @pytest.fixture
-def sample(tmp_path):
+def sample(tmp_path, request):
     """Its dice are seeded, so that every run is the same fight."""
     bridge = Bridge(tmp_path, command=[sys.executable, ROOT / "tests/secrecy/seeded_bridge.py"]).start()
     document = bridge.ask("GET", "/api/samples")["samples"][0]
-    yield Fight(
+    fight = Fight(
         bridge,
         document["ruleset"],
         *document["combatants"],
         options=document["options"],
         preset=document["preset"],
     )
+    fight.do("set_board", **document["board"])
+    if not request.param:
+        fight.do("remove_board")
+    yield fight
     bridge.kill()
 
 
@@ -109,6 +113,64 @@ class Evening:
                 expect(phone.page.get_by_text(told["title"]).first).to_be_in_viewport(ratio=1)
 
 
+class EveningOnTheBoard(Evening):
+    """Walks up to the nearest foe by dragging, and attacks with a click on its token."""
+
+    def answer(self, prompt):
+        device = self.phones.get(prompt["actor"], self.gm)
+        with device.step():
+            device.offer("answer").first.click()
+
+    def act(self, id):
+        device, here = self.phones.get(id, self.gm), self.standing[id]["position"]
+        foes = [
+            one
+            for one in self.side("npc" if self.standing[id]["side"] == "pc" else "pc")
+            if not one.get("hidden")
+        ]
+        if not foes:
+            device.press("end_turn")
+            return
+        foe = min(foes, key=lambda one: apart(here, one["position"]))
+        if apart(here, foe["position"]) <= (20 if id == "bo" else 1):
+            device.token(foe["id"]).click()
+            with device.step():
+                device.bar.get_by_role("button", name=f"{WEAPONS.get(id, 'Strike')} {foe['name']}").click()
+            return
+        taken = [one["position"] for one in self.standing.values()]
+        near = [{"x": here["x"] + x, "y": here["y"] + y} for x in range(-3, 4) for y in range(-2, 3)]
+        free = [one for one in near if one not in taken and 0 <= one["x"] < 18 and 0 <= one["y"] < 9]
+        to = min(free, key=lambda one: (apart(one, foe["position"]), apart(one, here)))
+        device.drag(id, to["x"] - here["x"], to["y"] - here["y"], touch=device is not self.gm)
+        self.done["touch" if device is not self.gm else "mouse"] += 1
+
+    def look(self):
+        super().look()
+        for id, one in self.standing.items():
+            for device in (self.gm, *([] if one.get("hidden") else self.phones.values())):
+                device.sees_at(id, int(one["position"]["x"]), int(one["position"]["y"]))
+
+
+def apart(one, other):
+    return max(abs(one[axis] - other[axis]) for axis in "xy")
+
+
+@pytest.mark.parametrize("sample", [True], indirect=True)
+def test_the_sample_is_played_to_its_end_on_the_board_with_drags(sample, gm_at, player_at):
+    gm, phones = gm_at(sample), {"ana": player_at(sample, "Player 1"), "bo": player_at(sample, "Player 2")}
+    evening = EveningOnTheBoard(sample, gm, phones)
+    gm.press("start")
+    for _ in range(2 * MOST_STEPS):
+        evening.look()
+        if len({one["side"] for one in evening.standing.values()}) == 1:
+            break
+        evening.step()
+    gm.press("end")
+    assert len({one["side"] for one in evening.standing.values()}) == 1
+    assert min(evening.done[kind] for kind in ("touch", "mouse", "reveal")) >= 1
+
+
+@pytest.mark.parametrize("sample", [False], indirect=True)
 def test_the_sample_is_played_to_its_end(sample, gm_at, player_at):
     gm, phones = gm_at(sample), {"ana": player_at(sample, "Player 1"), "bo": player_at(sample, "Player 2")}
     evening = Evening(sample, gm, phones)

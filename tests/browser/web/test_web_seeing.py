@@ -114,7 +114,7 @@ def test_the_shared_screen_and_the_overlay_show_the_order_and_offer_nothing(brid
 
     for device in (screen, overlay):
         device.sees("ana:6 bo:7 wolf:8")
-        expect(device.bar).to_contain_text("Waiting for the GM")
+        expect(device.page.get_by_role("heading", name="Waiting for the GM")).to_be_visible()
         expect(device.page.locator("[data-action]")).to_have_count(0)
         device.lacks("Lurker")
     assert screen.card("ana").evaluate("card => parseFloat(getComputedStyle(card).fontSize)") >= 24

@@ -56,7 +56,7 @@ def test_apex_is_won_by_a_recycle_effect_and_a_typed_blow(bridge, gm_at):
     gm.press("react", actor="tollkeeper", value=1)
     type_health(gm, "tollkeeper", "9")
     gm.open_card("cutthroat")
-    gm.dialog.get_by_role("button", name="Add a re:Cycle Effect").click()
+    gm.creature.get_by_role("button", name="Add a re:Cycle Effect").click()
     gm.dialog.get_by_label("What").fill("Bleeds")
     gm.dialog.get_by_label("Damage", exact=True).fill("8")
     gm.submit()

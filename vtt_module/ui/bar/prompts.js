@@ -68,7 +68,7 @@ function defaults(state) {
 /** Lists the tokens that the open prompts name. @param {PanelState} state */
 export function promptedTokens(state) {
   const named = state.view.prompts.flatMap(({ actor, involved = [] }) => [actor, ...involved]);
-  return [...new Set(named.flatMap((id) => state.combatant(id)?.token || []))];
+  return [...new Set(named.flatMap((id) => state.combatant(id)?.token ?? id ?? []))];
 }
 
 /** @param {PanelState} state @param {PromptView} prompt @param {boolean} first */

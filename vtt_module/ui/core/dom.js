@@ -101,6 +101,7 @@ const keyOf = (shape) => (typeof shape === "string" ? "#" : shape.key);
 
 /** @param {ChildNode} node @param {Shape | string} shape @param {(() => void)[]} afterwards */
 function update(node, shape, afterwards) {
+  if (drawn.get(node) === shape) return;
   if (typeof shape !== "string") patch(/** @type {HTMLElement} */ (node), shape, afterwards);
   else if (node.nodeValue !== shape) node.nodeValue = shape;
   drawn.set(node, typeof shape === "string" ? TEXT : shape);
@@ -133,8 +134,10 @@ function set(element, name, value, before) {
   } else if (LIVE.has(name)) {
     if (element[name] !== (value ?? "")) element[name] = value ?? "";
   } else if (name === "style") {
-    for (const property in { ...before, ...value })
-      element.style.setProperty(property, value?.[property] ?? "");
+    for (const property in { ...before, ...value }) {
+      const now = value?.[property];
+      if (now !== before?.[property]) element.style.setProperty(property, now ?? "");
+    }
   } else if (value === undefined || value === null || (value === false && !name.startsWith("aria-"))) {
     element.removeAttribute(name);
   } else {

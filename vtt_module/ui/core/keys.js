@@ -18,12 +18,28 @@ export function onKey(state, event) {
   if (!state.live || event.defaultPrevented || event.altKey || event.repeat || !event.key) return;
   const target = /** @type {HTMLInputElement} */ (event.target);
   const typing = target.matches("input, select, textarea") || target.isContentEditable;
+  if (isStray(state, event, typing)) return event.preventDefault();
   const goesOn = typing && !target.value && reachedBy.get(target) === chord(event);
   const free = (!typing || goesOn) && (!state.popup || state.popup.keyed);
   const used = event.key === "Escape" ? stepBack(state, typing) : free && press(state, event, target);
   if (!used) return;
   event.preventDefault();
   event.stopPropagation();
+}
+
+/**
+ * A blank may go while someone types in it. The rest of their words are then no commands, until they press
+ * Enter or Escape, or click.
+ * @param {PanelState} state @param {KeyboardEvent} event @param {boolean} typing
+ */
+function isStray(state, { key, target }, typing) {
+  const { typedIn } = state;
+  const stray = !typing && Boolean(typedIn && !typedIn.isConnected);
+  if (["Enter", "Escape", "Tab"].includes(key)) state.typedIn = undefined;
+  else if (typing && key.length === 1) state.typedIn = /** @type {Element} */ (target);
+  else if (!stray && !typing) state.typedIn = undefined;
+  if (stray && state.typedIn) state.inform(t("Keys.Stray"));
+  return stray && key !== "Tab";
 }
 
 /**
@@ -48,10 +64,17 @@ export function keepKeys(area, signal) {
   area.ownerDocument.addEventListener("keyup", up, { signal, capture: true });
 }
 
+/** @param {PanelState} state */
+function backToCard({ root, subject }) {
+  const card = root.querySelector(`[data-card][data-combatant="${CSS.escape(subject?.id ?? "")}"]`);
+  /** @type {HTMLElement} */ (card ?? root).focus();
+}
+
 /** @param {PanelState} state @param {boolean} typing */
 function stepBack(state, typing) {
   if (state.message) state.set({ message: null });
   else if (state.popup) state.close();
+  else if (state.root.querySelector(".tl-creature:focus-within")) backToCard(state);
   else if (state.picking || state.adjusting) state.set({ picking: null, adjusting: false });
   else if (state.selected.length) state.set({ selected: [] });
   else if (state.viewpoint.view) backToNow(state);

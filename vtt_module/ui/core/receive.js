@@ -42,6 +42,8 @@ function moveOn(state, before, view) {
   refresh(state);
   if (view.rev === before.rev) return;
   state.hint = null;
+  state.board.sent = null;
+  forgetDrafts(state, view);
   state.unfolded.delete("resumed");
   // A notice that was closed is news again when it next comes.
   for (const text of before.notices ?? [])
@@ -53,7 +55,9 @@ function moveOn(state, before, view) {
   if (message?.until?.(view) && !message.until(before)) state.fadeMessage();
   const ended = before.turns.filter(({ key }) => !view.turns.some((turn) => turn.key === key));
   if (ended.some(({ actor }) => state.isGm || state.combatant(actor)?.mine)) {
-    state.unfolded.delete("more");
+    for (const fold of ["more", "creature"]) state.unfolded.delete(fold);
+    // Someone who is typing about a creature keeps it in front of them.
+    if (!state.root.querySelector(".tl-creature input:focus")) state.looking = undefined;
     if (message?.until) state.fadeMessage();
     state.selected = [];
     state.setMap({ targeted: [] });
@@ -62,6 +66,13 @@ function moveOn(state, before, view) {
   deselectTheGone(state, before, view);
   const wanted = state.picking && draftName(state.picking.attempt.offer);
   if (wanted && !allOffers(view).some((offer) => draftName(offer) === wanted)) state.picking = null;
+}
+
+/** Unsent words go with the offer or the prompt that they were for. @param {PanelState} state @param {View} view */
+function forgetDrafts(state, view) {
+  if (!state.drafts.size) return;
+  const open = new Set([...allOffers(view).map(draftName), ...view.prompts.map(({ id }) => id)]);
+  for (const name of state.drafts.keys()) if (!open.has(name)) state.drafts.delete(name);
 }
 
 /** @param {PanelState} state @param {View} before @param {View} view */
@@ -73,6 +84,6 @@ function deselectTheGone(state, before, view) {
     ({ card, combatant }) => cards.has(card) && !fallen.some(({ id }) => id === combatant),
   );
   state.setMap({
-    targeted: state.map.targeted.filter((token) => !fallen.some((one) => one.token === token)),
+    targeted: state.map.targeted.filter((token) => !fallen.some((one) => (one.token ?? one.id) === token)),
   });
 }

@@ -14,7 +14,7 @@ import { t } from "./words.js";
 
 /** @import { Content } from "./dom.js" */
 /** @import { EncounterSummary, JournalPage } from "../net/bridge-api.js" */
-/** @import { CombatantView, Command, Field, Offer, View } from "../net/protocol.js" */
+/** @import { CombatantView, Command, Field, Offer, Position, View } from "../net/protocol.js" */
 /** @import { Connection, Failure, Host, Status } from "../host.js" */
 
 /**
@@ -52,6 +52,13 @@ import { t } from "./words.js";
  * @property {boolean} [typing] This menu opens with the focus in its first blank.
  */
 
+/**
+ * @typedef {object} BoardState
+ * @property {number} zoom
+ * @property {{id: string, to: Position, lands: string} | null} carried This token is on its way.
+ * @property {{id: string, to: Position} | null} sent This one has been put down, and its view is on its way.
+ * @property {Map<string, {looks: string, shape: import("./dom.js").Shape}>} drawn A token that looks the same is not drawn again.
+ */
 /** @typedef {{card: string, combatant: string | null}} Pick */
 /** @typedef {{label: string, run(): unknown}} Remedy */
 /**
@@ -65,6 +72,8 @@ import { t } from "./words.js";
  * @property {(view: View) => boolean} [until] It stays until this comes true, or the turn passes.
  */
 
+/** Below the first width the track is a list, and from the second there is a side panel. The style sheets agree. */
+const [NARROW, WIDE] = [560, 960];
 const NEWS_MS = 5_000;
 /** A click that takes longer than this shows that it is on its way. */
 const PATIENCE_MS = 100;
@@ -87,7 +96,8 @@ export class PanelState {
 
   /** @type {MapState} */
   map = { targeted: [], selected: [], lit: null };
-  narrow = false;
+  /** This is the panel's width in pixels, or 0 while it is out of sight. */
+  width = 0;
 
   // What the user has chosen on the way to a command.
 
@@ -108,11 +118,17 @@ export class PanelState {
   drafts = new Map();
   /** @type {{listed: EncounterSummary[], rest: boolean, name: string, busy: boolean} | null} */
   nextFight = null;
+  /** @type {Element | undefined} The user's last keys went into this blank. */
+  typedIn;
   /** @type {TypedStats | undefined} */
   #typedStats;
 
   // What is open.
 
+  /** @type {string | undefined} The user has clicked this combatant during the present turn. */
+  looking;
+  /** @type {BoardState} */
+  board = { zoom: 1, carried: null, sent: null, drawn: new Map() };
   /** @type {Set<string>} */
   unfolded = new Set();
   /** @type {{text: string, forecast?: View} | null} It explains whatever has the pointer or the focus. */
@@ -150,6 +166,23 @@ export class PanelState {
     return this.view.viewer.role === "gm";
   }
 
+  get narrow() {
+    return this.width > 0 && this.width < NARROW;
+  }
+
+  /** Says whether the creature panel stands beside the play. */
+  get hasSide() {
+    return this.width >= WIDE && (this.host.shape ?? "full") === "full";
+  }
+
+  /** The creature panel shows this combatant. A player knows most about her own. */
+  get subject() {
+    const { combatants, turns } = this.view;
+    const own = this.isGm ? undefined : combatants.find(({ mine }) => mine);
+    const up = this.combatant(this.lead ?? turns[0]?.actor);
+    return this.combatant(this.looking) ?? (up?.mine ? up : (own ?? up)) ?? combatants[0];
+  }
+
   /** The action bar shows this combatant's turn. */
   get lead() {
     return leadOf(this.view, this.actingFor);
@@ -171,6 +204,11 @@ export class PanelState {
   /** @param {Partial<MapState>} changes */
   setMap(changes) {
     this.set({ map: { ...this.map, ...changes } });
+  }
+
+  /** @param {Partial<BoardState>} changes */
+  setBoard(changes) {
+    this.set({ board: { ...this.board, ...changes } });
   }
 
   /** @param {string} name */

@@ -26,6 +26,7 @@ export interface View {
   unit?: string;
   timer?: number;
   outcome?: OutcomeView | null;
+  board?: Grid | null;
   mover?: string;
   outlook?: Outlook | null;
   uncertain?: boolean;
@@ -63,7 +64,7 @@ export interface CombatantView {
   unseen?: boolean;
   dice?: "digital" | "real" | "tabletop";
   orders?: Record<string, string> | null;
-  gear?: Array<string>;
+  gear?: Record<string, string> | null;
   owners?: Array<string>;
   alias?: string;
   notes?: string;
@@ -178,6 +179,7 @@ export interface Offer {
   why_code?: "rules" | "waiting";
   own?: boolean;
   order?: string;
+  reach?: Record<string, string> | null;
 }
 
 export interface Field {
@@ -271,6 +273,13 @@ export interface OutcomeView {
   amount?: number | null;
   dice?: Array<string>;
   involved?: Array<string>;
+}
+
+export interface Grid {
+  columns: number;
+  rows: number;
+  picture?: string;
+  put_away?: boolean;
 }
 
 export interface Outlook {

@@ -7,21 +7,39 @@ import { t } from "../core/words.js";
 
 /** A picture this many pixels across stays under the bridge's limit, even as a PNG. */
 const SIDE = 384;
+const [MAP_SIDE, LARGEST] = [2560, 2 ** 20];
 const KINDS = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
-/** Gives the portrait's address. Drawing it afresh also drops a photo's place and date. */
-export async function uploadPortrait(/** @type {BridgeApi} */ api, /** @type {File} */ file) {
+/** Gives the portrait's address. @param {BridgeApi} api @param {File} file */
+export async function uploadPortrait(api, file) {
+  return api.uploadPortrait(
+    await (await redrawn(file, SIDE)).convertToBlob({ type: "image/webp", quality: 0.9 }),
+  );
+}
+
+/** A board's picture is kept as a portrait is, at the largest size that fits. @param {BridgeApi} api @param {File} file */
+export async function uploadMap(api, file) {
+  for (let side = MAP_SIDE; ; side *= 0.75) {
+    const canvas = await redrawn(file, side);
+    const picture = await canvas.convertToBlob({ type: "image/jpeg", quality: 0.8 });
+    if (picture.size <= LARGEST)
+      return { address: await api.uploadPortrait(picture), aspect: canvas.width / canvas.height };
+  }
+}
+
+/** Drawing a picture afresh also drops a photo's place and date. @param {File} file @param {number} most */
+async function redrawn(file, most) {
   const image = await createImageBitmap(file).catch(() => {
     throw { code: "invalid", message: t("Portrait.NotOne", { name: file.name }) };
   });
-  const scale = Math.min(SIDE / Math.max(image.width, image.height), 1);
+  const scale = Math.min(most / Math.max(image.width, image.height), 1);
   const [width, height] = [image.width, image.height].map((side) => Math.max(Math.round(side * scale), 1));
   const canvas = new OffscreenCanvas(width, height);
   const context = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
   context.imageSmoothingQuality = "high";
   context.drawImage(image, 0, 0, width, height);
   image.close();
-  return api.uploadPortrait(await canvas.convertToBlob({ type: "image/webp", quality: 0.9 }));
+  return canvas;
 }
 
 /** Opens the system's file chooser. @param {(file: File) => unknown} use */

@@ -108,7 +108,7 @@ export class RosterReader {
       preview &&
         h(
           ".tl-import-body",
-          null,
+          this.source instanceof File ? { mounted: bringIntoView } : null,
           h(".tl-import-part", null, doubtsOf(preview), choicesOf(this, preview)),
           h(".tl-import-part", { key: "list" }, this.#list.draw(preview, company.party?.length ?? 0)),
         ),

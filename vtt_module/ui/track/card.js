@@ -6,7 +6,7 @@ import { h } from "../core/dom.js";
 import { face } from "../core/face.js";
 import { picked, takesSeveral } from "../core/offers.js";
 import { t } from "../core/words.js";
-import { openCardMenu } from "../menus.js";
+import { openCreature } from "../creature.js";
 import { draggable } from "./drag.js";
 import { endsLongPress, foresee, hinting } from "./forecast.js";
 import { healthBar, healthOffer, healthTargets, healthWords, openHealth } from "./health.js";
@@ -46,7 +46,7 @@ function tags(who) {
 }
 
 /** @param {CombatantView} who */
-const portrait = (who) => h("span.tl-portrait", { "aria-hidden": true }, face(who), symbols(who));
+export const portrait = (who) => h("span.tl-portrait", { "aria-hidden": true }, face(who), symbols(who));
 
 /** The card's notes say the same in words. @param {CombatantView} who */
 function symbols({ effects = [], falling, differences, token_gone }) {
@@ -92,7 +92,7 @@ export function cardItem(state, card, lane, inTabOrder) {
   const editable = who?.health && !state.picking && healthOffer(state);
   const openMenu = (/** @type {any} */ event) => {
     event.preventDefault();
-    openCardMenu(state, card, event.currentTarget.getBoundingClientRect());
+    openCreature(state, card, event.currentTarget.getBoundingClientRect());
   };
   return h(
     "li.tl-item",
@@ -108,6 +108,7 @@ export function cardItem(state, card, lane, inTabOrder) {
         unwanted: state.picking && !wanted,
         lit: who && [state.map.lit, ...state.map.targeted].includes(token ?? who.id),
         linked: card.link,
+        own: who?.mine && !state.isGm,
       },
       onpointerenter: token && (() => state.host.hoverToken?.(token)),
       onpointerleave: token && (() => state.host.hoverToken?.(null)),
@@ -132,6 +133,7 @@ export function cardItem(state, card, lane, inTabOrder) {
           const anchor = editable && !adding && bar?.closest(".tl-card")?.getBoundingClientRect();
           if (anchor) return openHealth(state, healthTargets(state, who.id), anchor);
           if (token && !state.picking) state.host.focusToken?.(token);
+          if (who && !state.picking) state.looking = who.id;
           pick(state, chosen, adding);
         },
       },
@@ -145,7 +147,7 @@ export function cardItem(state, card, lane, inTabOrder) {
         "button.tl-card-menu",
         {
           "aria-label": t("Card.Menu", { name: who?.name ?? card.label }),
-          "aria-haspopup": "dialog",
+          "aria-haspopup": state.hasSide && who ? undefined : "dialog",
           "data-focus": `menu ${card.key}`,
           tabindex,
           onclick: openMenu,
@@ -165,7 +167,7 @@ function words(state, card, who) {
     h(
       "span.tl-name",
       null,
-      h("strong", null, who?.name ?? card.label),
+      nameOf(who?.name ?? card.label),
       card.state === "done" &&
         !who?.out &&
         h("span.tl-aside", { role: "img", "aria-label": t("Card.Done") }, "\u00a0✓"),
@@ -247,10 +249,16 @@ export function ghostItem(who, lane) {
       h(
         "span.tl-words",
         null,
-        h("span.tl-name", null, h("strong", null, who.name)),
+        h("span.tl-name", null, nameOf(who.name)),
         h("span.tl-notes", null, t("Card.Ghost")),
       ),
       h("span.tl-when", null, lane.label),
     ),
   );
+}
+
+/** The number of a copy, or the size of a stack, stands apart so that it need not be cut. @param {string} name */
+function nameOf(name) {
+  const stem = name.replace(/ ×?\d+$/, "");
+  return h("strong", null, h("span.tl-stem", null, stem), name.slice(stem.length));
 }

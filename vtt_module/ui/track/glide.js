@@ -41,6 +41,8 @@ export function showActive(root) {
   const lane = /** @type {HTMLElement} */ (item.closest(".tl-lane"));
   const left = lane.offsetLeft + item.offsetLeft - lanes.scrollLeft;
   if (left < 0 || left + item.offsetWidth > lanes.clientWidth) lanes.scrollLeft += left - item.offsetWidth;
+  const [frame, box] = [lanes.getBoundingClientRect(), item.getBoundingClientRect()];
+  if (box.top < frame.top || box.bottom > frame.bottom) lanes.scrollTop += box.top - frame.top;
 }
 
 /** Moves the focus, and so the view, to the first card that can be picked. @param {HTMLElement} root */

@@ -167,7 +167,9 @@ export class HealthBox {
     if (!attempt) return state.complain({ message: t(this.targets.length ? "Health.How" : "Health.Nobody") });
     state.send(attempt, () => {
       if (this.targets.length > 1) state.set({ selected: [] });
-      if (state.popup === popup) state.close();
+      this.typed = "";
+      if (popup && state.popup === popup) state.close();
+      state.redraw();
     });
   }
 

@@ -42,18 +42,11 @@ export function outcome(state) {
     { "aria-label": t("Outcome.Title"), "data-outcome": Boolean(told) },
     amountBadge(told?.amount),
     h("p", { role: "status" }, told && sentences(told)),
-    told && (state.host.shape === "slim" ? wholeOutcome(state, told) : foldedDice(state, told)),
+    told && state.host.shape !== "screen" && wholeOutcome(state, told),
   );
 }
 
-/** Nobody can click on a shared screen, so its dice lie open. @param {PanelState} state @param {OutcomeView} told */
-function foldedDice(state, told) {
-  if (!told.dice?.length) return null;
-  if (state.host.shape === "screen") return diceOf(told);
-  return h("details", { key: told.action }, h("summary", null, t("Outcome.Dice")), diceOf(told));
-}
-
-/** The dock may cut the words short, and a click on them shows the rest. @param {PanelState} state */
+/** The words are cut short after two lines, and a click on them shows the rest and the dice. @param {PanelState} state */
 function wholeOutcome(state, /** @type {OutcomeView} */ told) {
   const draw = () => h(".tl-outcome.tl-whole", null, h("p", null, sentences(told)), diceOf(told));
   const popup = { title: t("Outcome.Title"), draw };

@@ -7,7 +7,7 @@ import { droppable } from "./drag.js";
 import { emptyLane, ruler } from "./ruler.js";
 
 /** @import { Content } from "../core/dom.js" */
-/** @import { Card, CombatantView, Lane } from "../net/protocol.js" */
+/** @import { Card, CombatantView, Lane, View } from "../net/protocol.js" */
 /** @import { PanelState } from "../core/state.js" */
 /** @typedef {{who: CombatantView, lane: Lane, position: number, direction: number}} Landing */
 
@@ -18,6 +18,9 @@ const DENSE = 18;
 const COLUMNS = 8;
 /** Up to this many combatants, the dock has room for notes beside the cards. */
 const ROOMY = 5;
+/** In a strip, a card with its lane's sign takes about so many pixels, and the tools beside the cards so many. */
+const [STRIP_CARD, STRIP_TOOLS] = [84, 190];
+const FOLDED = "folded";
 
 /** @param {PanelState} state */
 export function track(state) {
@@ -25,12 +28,15 @@ export function track(state) {
   const layout = layoutOf(state);
   const landing = landingOf(state);
   const crowded = view.lanes.reduce((sum, lane) => sum + lane.cards.length, 0) > CROWD;
-  const piles = new Map(view.lanes.map((lane) => [lane, pilesOf(state, lane.cards, crowded)]));
+  const all = new Map(view.lanes.map((lane) => [lane, pilesOf(state, lane.cards, crowded)]));
+  const folds = layout === "strip" && !state.unfolded.has(FOLDED);
+  const piles = folds ? worthTheRoom(state, all) : all;
+  const folded = [...all.values()].flat(2).length - [...piles.values()].flat(2).length;
   const sizes = [...piles.values()].map((list) => list.length);
   const dense = sizes.reduce((sum, size) => sum + size, 0) > DENSE;
   const wide = sizes.reduce((sum, size) => sum + Math.ceil(size / 2), 0) > COLUMNS;
   const rows = Math.min(Math.max(...sizes, 2), dense ? 8 : wide ? 3 : 2);
-  const lanes = withLanding(layout === "scale" ? ruler(view.lanes, view.unit) : view.lanes, landing);
+  const lanes = withLanding(layout === "scale" ? ruler(view.lanes, view.unit) : [...piles.keys()], landing);
   const stop = tabStop(state, [...piles.values()].flat());
   return h(
     "section.tl-track",
@@ -59,15 +65,56 @@ export function track(state) {
           return laneOf(state, lane, items);
         }),
       ),
-    bench(state, lanes.length === 0),
+    (!folds || !view.lanes.length) && bench(state, !view.lanes.length),
+    layout === "strip" && view.lanes.length > 0 && unfolder(state, folded + offTrack(view).length),
     regroup(state),
   );
+}
+
+/**
+ * A strip leaves out those who have gone. For a player it also leaves out whoever would push her own out of sight.
+ * @param {PanelState} state @param {Map<Lane, Card[][]>} all
+ */
+function worthTheRoom(state, all) {
+  const isOwn = (/** @type {Card[]} */ [card]) =>
+    !state.isGm && Boolean(state.combatant(card.combatant)?.mine);
+  const wanted = (/** @type {Card[]} */ pile) => pile[0].state !== "done" || isOwn(pile) || state.picking;
+  const coming = [...all.values()].flat().filter(wanted);
+  const own = coming.filter(isOwn);
+  const room = own.length && !state.picking ? Math.floor((state.width - STRIP_TOOLS) / STRIP_CARD) : Infinity;
+  const others = coming.filter((pile) => !isOwn(pile)).slice(0, Math.max(room - own.length, 2));
+  const kept = new Set([...own, ...others]);
+  const left = [...all].map(
+    ([lane, piles]) => /** @type {const} */ ([lane, piles.filter((pile) => kept.has(pile))]),
+  );
+  return new Map(left.filter(([, piles]) => piles.length));
+}
+
+/** @param {PanelState} state @param {number} count */
+function unfolder(state, count) {
+  const isOpen = state.unfolded.has(FOLDED);
+  const props = { "aria-expanded": isOpen, "data-folded": count, onclick: () => state.toggle(FOLDED) };
+  return (
+    (isOpen || count > 0) &&
+    h(
+      "button.tl-link.tl-regroup",
+      { key: "fold", ...props },
+      isOpen ? t("Track.Fewer") : t("Track.More", { count }),
+    )
+  );
+}
+
+/** @param {View} view */
+function offTrack({ combatants, lanes }) {
+  const onTrack = new Set(lanes.flatMap((lane) => lane.cards.map(({ combatant }) => combatant)));
+  return combatants.filter(({ id }) => !onTrack.has(id));
 }
 
 /** @param {PanelState} state */
 function layoutOf({ view, host, narrow }) {
   if (host.shape === "slim") return "strip";
-  if (narrow) return "list";
+  if (narrow || host.shape === "screen") return "list";
+  if (view.board && host.openEncounter) return "strip";
   return view.layout === "scale" && view.lanes.every(({ at }) => at === null) ? "lanes" : view.layout;
 }
 
@@ -87,7 +134,7 @@ function laneOf(state, lane, items) {
       ...droppable(state, lane),
     },
     h("span.tl-lane-label", null, lane.label, lane.now && h("span.tl-now", null, ` · ${t("Track.Now")}`)),
-    state.host.shape === "slim" &&
+    layoutOf(state) === "strip" &&
       h(
         "span.tl-lane-sign",
         { "aria-hidden": true, title: lane.label },
@@ -189,9 +236,8 @@ function walk(event) {
  * @param {PanelState} state
  */
 function bench(state, /** @type {boolean} */ alone) {
-  const { combatants, lanes } = state.view;
-  const onTrack = new Set(lanes.flatMap((lane) => lane.cards.map(({ combatant }) => combatant)));
-  const rest = combatants.filter(({ id }) => !onTrack.has(id));
+  const rest = offTrack(state.view);
+  if (!state.isGm && layoutOf(state) === "strip") rest.sort((a, b) => Number(b.mine) - Number(a.mine));
   if (!rest.length)
     return alone && h("p.tl-empty", null, t(state.isGm ? "Track.AddSomeone" : "Track.Nobody"));
   /** @type {Card[]} */
@@ -207,7 +253,7 @@ function bench(state, /** @type {boolean} */ alone) {
   const stop = tabStop(state, piles);
   return h(
     ".tl-bench",
-    { class: { alone, lying: !alone && state.host.shape !== "slim" } },
+    { class: { alone, lying: !alone && layoutOf(state) !== "strip" } },
     !alone && h("span.tl-muted", null, t("Track.Off")),
     h(
       "ol.tl-items",

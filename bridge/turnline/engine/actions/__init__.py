@@ -10,14 +10,14 @@ from ..action import Action
 from ..offers import Offer
 from ..ruleset import Ruleset
 from ..scene import Scene
-from . import counters, flow, gear, health, prompts, roster, summons, timing, tokens
+from . import board, counters, flow, gear, health, prompts, roster, summons, timing, tokens
 
 WAIT = "Play is waiting for someone else first."
 """This is said for a pause and for a roll alike, so that it gives away neither."""
 
 ACTIONS = {
     name: action
-    for module in (prompts, flow, roster, timing, counters, health, gear, summons, tokens)
+    for module in (prompts, flow, roster, timing, counters, health, gear, summons, tokens, board)
     for name, action in module.ACTIONS.items()
 }
 
@@ -48,7 +48,7 @@ def offers(scene: Scene[Any]) -> list[Offer]:
         *_game_offers(scene),
         *rules.preparations(scene),
         *(rules.openings(scene) if can_start else ()),
-        *_engine_offers(scene, flow, health, timing, roster, counters, gear, summons, tokens),
+        *_engine_offers(scene, flow, health, timing, roster, counters, gear, summons, tokens, board),
     ]
 
 

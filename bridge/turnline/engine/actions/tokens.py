@@ -26,6 +26,8 @@ def place(scene: Scene[Any], move: Move) -> None:
         if scene.rules.charges_movement(scene, id):
             raise Refusal(f"Moving costs {who(id)} time, so it takes a Move on their turn.")
         where = Position(where.x, where.y, here.size, here.map)
+    if not scene.has_room_for(id, where):
+        raise Refusal("That is off the board.")
     scene.put(id, where)
 
 

@@ -20,7 +20,9 @@ SHIFT = "shift"
 
 
 def position(scene: Scene[Any], id: str) -> Position | None:
-    anchor = scene.cast[id].position
+    anchor, board = scene.cast[id].position, scene.state.board
+    if board and board.put_away and not scene.cast[id].token:
+        return None
     return anchor and anchor.moved(*scene[id].shift)
 
 

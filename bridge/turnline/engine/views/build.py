@@ -147,6 +147,7 @@ class Builder(OfferBuilder):
             unit=snapshot.track.unit,
             timer=snapshot.rules.common_option(state, "timer"),
             outcome=overview.outcome,
+            board=state.board if state.board and not state.board.put_away else None,
             mover=context.mover if visibility.owns(context.mover) else "",
             past=context.at is not None,
         )
@@ -214,7 +215,7 @@ class Builder(OfferBuilder):
         if visibility.owns(one.id):
             seen.stats, seen.hidden, seen.unseen = roster.stats_of(one), identity.hidden, one.unseen
             seen.away, seen.dice, seen.orders = identity.away, identity.dice, identity.orders or None
-            seen.gear = subject.gear
+            seen.gear = dict(subject.gear) or None
         if visibility.gm:
             seen.owners, seen.alias, seen.notes = identity.owners, identity.alias, identity.notes
             seen.wave, seen.character, seen.summoner = one.wave, identity.character, one.summoner

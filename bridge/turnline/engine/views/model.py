@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ..dice import Dice
 from ..fields import Field, Scalar
-from ..model import LineKind, Position, Side, Status, Viewer
+from ..model import Grid, LineKind, Position, Side, Status, Viewer
 from ..offers import Offer
 from ..track import Board, Lane, Layout, Outlook
 
@@ -79,7 +79,7 @@ class CombatantView(Struct, omit_defaults=True):
     unseen: bool = False
     dice: Literal["digital", "real", "tabletop"] = "digital"
     orders: dict[str, str] | None = None
-    gear: tuple[str, ...] = ()
+    gear: dict[str, str] | None = None
     """The names of their own weapons and spells."""
     owners: tuple[str, ...] = ()
     alias: str = ""
@@ -198,6 +198,7 @@ class View(Struct, omit_defaults=True):
     timer: int = 0
     """Seconds after which a panel nudges whoever is up; 0 for never."""
     outcome: OutcomeView | None = None
+    board: Grid | None = None
     mover: str = ""
     """If the last step was a Move along a path by someone of the viewer's, this is who."""
     outlook: Outlook | None = None

@@ -21,7 +21,7 @@ class Subject(Struct):
     pools: tuple[PoolView, ...]
     health: HealthView | None
     shows_wounds: bool
-    gear: tuple[str, ...]
+    gear: tuple[tuple[str, str], ...]
     standing: str
     position: Position | None
     token_gone: bool
@@ -58,8 +58,8 @@ def _of_token(scene: Scene[Any], id: str) -> tuple[bool, bool, tuple[Difference,
     return (token.gone, token.read_only, differences(scene, id)) if token else (False, False, ())
 
 
-def _gear(scene: Scene[Any], id: str) -> tuple[str, ...]:
-    return tuple(item.label for item in scene.rules.carried_gear(scene, id))
+def _gear(scene: Scene[Any], id: str) -> tuple[tuple[str, str], ...]:
+    return tuple((item.label, item.detail) for item in scene.rules.carried_gear(scene, id))
 
 
 def wounds_of(health: HealthView | None) -> Literal["hurt", "bloodied"] | None:

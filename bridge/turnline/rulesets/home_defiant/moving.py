@@ -1,9 +1,10 @@
 """A Move along a path on the map, and where a Dive ends (A31, RT18)."""
 
 from turnline import Answer, Move, Position, Refusal, who
+from turnline.orders.timeline import Turn
 
-from . import reach, reaction_windows, tags
-from .state import Attempt, GameScene, is_charged
+from . import action_table, reach, reaction_windows, tags
+from .state import TURN, Attempt, GameScene, is_charged
 
 _DIRECTIONS = {
     "n": ("↑ North", 0, -1),
@@ -27,6 +28,8 @@ def set_out(scene: GameScene, move: Move, attempt: Attempt) -> None:
     is_unchecked = here is not None and scene.sender.role != "gm" and not scene.cast[id].token
     if here and is_unchecked and not any(here.is_at(_at(here, point)) for point in (path[0], path[-1])):
         raise Refusal(f"The path has to start where {who(id)} stands.")
+    if here and not scene.has_room_for(id, _at(here, path[-1])):
+        raise Refusal("That is off the board.")
     if "distance" not in move.args or is_unchecked:
         attempt.args["distance"] = max(reach.length(path), move.get("distance", 0))
     if creature.sidestep and is_charged(scene, id):
@@ -85,3 +88,13 @@ def ask_where_to_dive(scene: GameScene, attempt: Attempt) -> None:
 
 def dive_to(scene: GameScene, id: str, direction: str) -> None:
     scene.push(id, *_DIRECTIONS[direction][1:])
+
+
+def reach_of(scene: GameScene, turn: Turn) -> dict[int, str]:
+    """How many spaces each further Move of this turn would cover in all, and at what cost."""
+    id, creature = turn.actor, scene.game.creatures[turn.actor]
+    free, speed = creature.movement + creature.sidestep, int(scene.peek(id, "speed") or 0)
+    slots = action_table.slots(scene, id, "move.run")
+    most = (TURN - turn.spent) // slots if slots and speed and not scene.game.together else 0
+    counts = range(0 if free else 1, most + 1)
+    return {free + count * speed: action_table.time_text(scene, count * slots) for count in counts}

@@ -11,7 +11,7 @@ from turnline import PRONE, Field, Offer, assigned, offer
 from turnline.orders.parts import NEXT_BUTTON, WAIT
 from turnline.orders.timeline import Turn
 
-from . import action_table, delays, engagement, forms, long_actions, tags
+from . import action_table, delays, engagement, forms, long_actions, moving, tags
 from .action_table import time_text
 from .state import TURN, GameScene, ListedAction, can_be_target, is_charged, slot_seconds
 
@@ -100,7 +100,8 @@ def _actions(scene: GameScene, turn: Turn, closed: Closed, due: bool) -> list[Of
     extra = _warned_targets(scene, id, cost_key) | _patients(scene, cost_key) | _statuses(scene, id)
     changed = {kind: _with(field, listed[kind]) for kind, field in extra.items() if kind in listed}
     if is_charged(scene, id) and "move.run" in listed:
-        changed["move.run"] = replace(listed["move.run"], gesture="move")
+        bands = moving.reach_of(scene, turn) if scene.state.board else None
+        changed["move.run"] = replace(listed["move.run"], gesture="move", reach=bands)
     return assigned((listed | changed).values(), id)
 
 

@@ -60,7 +60,7 @@ def is_free(scene: GameScene, id: str, space: Position) -> bool:
     """Someone hidden takes up no space, or what stops short of them would give them away."""
     others = (other for other in scene.present if other != id and not scene.is_hidden(other))
     distances = (space.distance(there) for other in others if (there := scene.position(other)))
-    return all(distance is None or distance > _OVERLAP for distance in distances)
+    return scene.has_room_for(id, space) and all(one is None or one > _OVERLAP for one in distances)
 
 
 def push_away(scene: GameScene, id: str, source: str, spaces: int) -> int:

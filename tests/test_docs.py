@@ -31,7 +31,9 @@ def test_every_link_leads_somewhere(page):
 
 def test_the_protocol_page_has_every_route_and_every_common_action():
     routes = {re.sub(r"<[^>]+>", "[A-Z]+", rule.rule) for rule in create_app(None).url_map.iter_rules()}
-    assert [route for route in routes if "/static/" not in route and not re.search(route, PROTOCOL)] == []
+    assert [
+        route for route in routes if not re.match("/(static|page)/", route) and not re.search(route, PROTOCOL)
+    ] == []
     assert [action for action in (*ACTIONS, *history.ACTIONS) if f"`{action}`" not in PROTOCOL] == []
 
 

@@ -3,11 +3,12 @@
 from .bundled import manifest_fields, manifest_presets, read_manifest
 from .engine.action import Action, because
 from .engine.actions.roster import enlist
-from .engine.conditions import CONDITIONS
+from .engine.conditions import CONDITIONS, condition_named
 from .engine.creature import Gear, Recruit
 from .engine.dice import Dice
 from .engine.errors import Refusal, invalid
 from .engine.fields import Choice, Field, Scalar
+from .engine.language import english
 from .engine.model import (
     PRONE,
     Answer,
@@ -25,7 +26,21 @@ from .engine.model import (
 from .engine.offers import SETUP_GROUP, TURN_GROUP, Offer, assigned, offer
 from .engine.ruleset import Preset, Ruleset
 from .engine.scene import CLOCK, ROUND, Scene
-from .engine.text import clock, listing, names, numbers, plural, secret, someone, who
+from .engine.text import (
+    clock,
+    decimal,
+    listing,
+    names,
+    numbers,
+    phrase,
+    plural,
+    secret,
+    someone,
+    t,
+    tn,
+    who,
+    with_messages,
+)
 from .engine.track import Board, Card, Lane, Meter, Outlook, Section, Track
 from .engine.validation import load
 from .engine.zero import Concentration, Zero
@@ -79,6 +94,9 @@ __all__ = [
     "assigned",
     "because",
     "clock",
+    "condition_named",
+    "decimal",
+    "english",
     "enlist",
     "invalid",
     "listing",
@@ -88,9 +106,13 @@ __all__ = [
     "names",
     "numbers",
     "offer",
+    "phrase",
     "plural",
     "read_manifest",
     "secret",
     "someone",
+    "t",
+    "tn",
     "who",
+    "with_messages",
 ]

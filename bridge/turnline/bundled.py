@@ -1,6 +1,7 @@
 """The files that ship with the bridge: `manifests/` and `vtt_module/`."""
 
 import json
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,6 +11,7 @@ import msgspec
 
 from .engine.fields import Field
 from .engine.ruleset import Preset
+from .engine.text import t, with_messages
 
 _PACKAGE = Path(__file__).resolve().parent
 _CHECKOUT = _PACKAGE.parents[1]
@@ -19,6 +21,9 @@ MANIFESTS = ROOT / "manifests"
 VTT_MODULE = ROOT / "vtt_module"
 FIRST = "home-defiant"
 """This game heads the list of games, and a first start opens its sample."""
+
+
+_SAMPLE_WORDS = {"name", "notes", "label", "status", "recycle"}
 
 
 def read_manifest(ruleset: str) -> dict[str, Any]:
@@ -33,12 +38,28 @@ def manifest_fields(table: Mapping[str, Mapping[str, Any]]) -> tuple[Field, ...]
 
 def manifest_presets(manifest: Mapping[str, Any]) -> tuple[Preset, ...]:
     """A manifest's `[[presets]]`, in their order."""
-    return msgspec.convert(manifest.get("presets", ()), tuple[Preset, ...])
+    return tuple(msgspec.convert(with_messages(one), Preset) for one in manifest.get("presets", ()))
 
 
 def _field(name: str, entry: dict[str, Any]) -> Field:
-    choices = [{"value": value, "label": label} for value, label in entry.pop("choices", {}).items()]
-    return msgspec.convert({"name": name, "kind": "number", "choices": choices} | entry, Field)
+    choices = [{"value": value, "label": t(label)} for value, label in entry.pop("choices", {}).items()]
+    return msgspec.convert({"name": name, "kind": "number", "choices": choices} | with_messages(entry), Field)
+
+
+def in_messages(sample: Any) -> Any:
+    """A sample with its words made messages, so that it comes in its reader's language."""
+    if isinstance(sample, list):
+        return [in_messages(one) for one in sample]
+    if not isinstance(sample, dict):
+        return sample
+    worded = _SAMPLE_WORDS - ({"name"} if sample.get("side") == "pc" else set())
+    return {key: _numbered(value) if key in worded else in_messages(value) for key, value in sample.items()}
+
+
+def _numbered(text: str) -> str:
+    """Both "Wolf 1" and "Wolf 2" are the message "Wolf"."""
+    stem = re.sub(r" \d+$", "", text)
+    return t(stem) + text.removeprefix(stem)
 
 
 def samples() -> list[dict[str, Any]]:

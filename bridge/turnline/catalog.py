@@ -11,10 +11,12 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any
 
+from . import languages
 from .bundled import FIRST, MANIFESTS
 from .decoding import decode
 from .engine.errors import Refusal, invalid
 from .engine.ruleset import Ruleset
+from .engine.text import t
 from .orders.manifest import parse_manifest
 from .orders.rounds import RoundRules
 from .orders.ticks import Ticks
@@ -38,7 +40,7 @@ _PLUG_IN = "plug-in"
 def from_manifest(text: str) -> Ruleset[Any]:
     family = parse_manifest(text)["family"]
     if not isinstance(family, str) or family not in FAMILIES:
-        raise invalid(f"Must be one of: {', '.join(FAMILIES)}.", "family")
+        raise invalid(t("Must be one of: {items}.", items=", ".join(FAMILIES)), "family")
     return FAMILIES[family](text)
 
 
@@ -64,8 +66,17 @@ class Catalog(Mapping[str, Ruleset[Any]]):
             try:
                 self._install(entry)
             except Exception as error:
-                self._broken.append(f"The ruleset “{entry.name}” could not be loaded: {error!r}")
+                self._broken.append(
+                    t(
+                        "The ruleset “{label}” could not be loaded: {error}",
+                        label=entry.name,
+                        error=f"{error!r}",
+                    )
+                )
         self._plug_ins |= {rules.id: rules for rules in also}
+        for rules in self._plug_ins.values():
+            if rules.translations:
+                languages.add_folder(Path(rules.translations))
         self._shipped = self._main | {
             id: from_manifest((MANIFESTS / "rulesets" / f"{id}.toml").read_text("utf-8")) for id in SHIPPED
         }
@@ -88,25 +99,28 @@ class Catalog(Mapping[str, Ruleset[Any]]):
                 rules = from_manifest(_read(path))
                 if rules.id in own:
                     raise invalid(
-                        f"Another game is called “{rules.id}”. Give this one an id of its own.", "id"
+                        t("Another game is called “{id}”. Give this one an id of its own.", id=rules.id), "id"
                     )
                 own[rules.id] = rules
             except Refusal as refusal:
-                problems.append(f"{path.name}: {refusal.message}")
+                problems.append(f"{path.name}: {refusal.whole_text}")
         self._ours = {id: rules for id, rules in self._shipped.items() if id not in own}
         self._games, self.problems = self._ours | own, problems
 
     def find(self, id: str) -> Ruleset[Any]:
         self.refresh()
         if id not in self._games:
-            raise invalid(f"There is no game “{id}”. There are: {', '.join(self._games)}.", "ruleset")
+            raise invalid(
+                t("There is no game “{id}”. There are: {items}.", id=id, items=", ".join(self._games)),
+                "ruleset",
+            )
         return self._games[id]
 
     def group_of(self, id: str) -> str:
         """The heading that a game stands under in the list of games."""
         if not self.is_ours(id):
-            return "Your own"
-        return "Main games" if id in self._main else self._games[id].game_group
+            return t("Your own")
+        return t("Main games") if id in self._main else self._games[id].game_group
 
     def is_ours(self, id: str) -> bool:
         """Whether that id stands for the game that comes with Turnline."""
@@ -149,7 +163,7 @@ def _read(path: Path) -> str:
         with path.open("rb") as file:
             data = file.read(LARGEST_MANIFEST + 1)
     except OSError as error:
-        raise invalid(f"It could not be read: {error.strerror}.") from None
+        raise invalid(t("It could not be read: {cause}.", cause=error.strerror)) from None
     if len(data) > LARGEST_MANIFEST:
-        raise invalid(f"It is larger than {LARGEST_MANIFEST // 1000} kB.")
+        raise invalid(t("It is larger than {number} kB.", number=LARGEST_MANIFEST // 1000))
     return decode(data).text

@@ -9,6 +9,7 @@ import msgspec
 import platformdirs
 
 from .engine.errors import Refusal, invalid
+from .engine.text import t
 
 PORT = 8770
 _KEY, _ADDRESS, _SETTINGS = "owner.key", "address", "settings.json"
@@ -54,7 +55,7 @@ def note_address(folder: Path, address: str) -> None:
 
 def public_address(text: str, path: str) -> str:
     if not re.fullmatch(r"https?://[^/?#@\s]+/?", text):
-        raise invalid("Give a scheme and a host with no path, as in https://turnline.example.org", path)
+        raise invalid(t("Give a scheme and a host with no path, as in https://turnline.example.org"), path)
     return text.rstrip("/")
 
 
@@ -62,7 +63,11 @@ def read_settings(folder: Path) -> Settings:
     try:
         return msgspec.json.decode(_read(folder / _SETTINGS) or "{}", type=Settings)
     except msgspec.DecodeError as error:
-        problem = f"{folder / _SETTINGS} is damaged ({error}). Delete it to get the usual settings."
+        problem = t(
+            "{file} is damaged ({error}). Delete it to get the usual settings.",
+            file=folder / _SETTINGS,
+            error=error,
+        )
         raise Refusal(problem, code="unavailable") from None
 
 
@@ -77,7 +82,9 @@ def _read(path: Path) -> str | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (OSError, UnicodeError) as error:
-        raise Refusal(f"Turnline cannot read {path}: {error}", code="unavailable") from None
+        raise Refusal(
+            t("Turnline cannot read {path}: {error}", path=path, error=error), code="unavailable"
+        ) from None
 
 
 def _write(path: Path, text: str) -> None:
@@ -88,4 +95,7 @@ def _write(path: Path, text: str) -> None:
         partial.write_text(text + "\n", "utf-8")
         partial.replace(path)
     except OSError as error:
-        raise Refusal(f"Turnline cannot write {path}: {error.strerror}.", code="unavailable") from None
+        raise Refusal(
+            t("Turnline cannot write {path}: {cause}.", path=path, cause=error.strerror),
+            code="unavailable",
+        ) from None

@@ -10,6 +10,7 @@ from .engine.creature import Recruit
 from .engine.errors import FieldPath, Refusal, invalid
 from .engine.model import Command, Grid, Namesakes, Token
 from .engine.naming import id_gives_away
+from .engine.text import t
 from .engine.validation import (
     CombatantSchema,
     Flag,
@@ -40,7 +41,7 @@ def parse(raw: bytes | str, depth: int = DEPTH) -> Any:
     except RecursionError:
         raise _too_deep(depth) from None
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise invalid(f"The message is not valid JSON ({error}).") from None
+        raise invalid(t("The message is not valid JSON ({error}).", error=error)) from None
     if isinstance(raw, str) and raw.count("{") + raw.count("[") <= depth:
         return data
     level = [data]
@@ -57,7 +58,7 @@ def parse(raw: bytes | str, depth: int = DEPTH) -> Any:
 
 
 def _too_deep(depth: int) -> Refusal:
-    return Refusal(f"JSON may be nested at most {depth} deep.", code="too_large")
+    return Refusal(t("JSON may be nested at most {depth} deep.", depth=depth), code="too_large")
 
 
 def namesakes() -> fields.Dict:
@@ -134,7 +135,9 @@ class DocumentSchema(Schema):
 def _refuse_crowd(data: Any, name: str) -> None:
     """Counts the entries before any is checked, so that the refusal is quick."""
     if isinstance(data, dict) and isinstance(data.get(name), list) and len(data[name]) > limits.COMBATANTS:
-        raise Refusal(f"An encounter holds at most {limits.COMBATANTS}.", code="too_large", field=[name])
+        raise Refusal(
+            t("An encounter holds at most {most}.", most=limits.COMBATANTS), code="too_large", field=[name]
+        )
 
 
 class LabelSchema(Schema):
@@ -154,7 +157,7 @@ class RosterSchema(Schema):
 
 
 def _removals() -> fields.Dict:
-    return named(fields.Raw(allow_none=True, validate=validate.Equal(None, error="Must be null.")))
+    return named(fields.Raw(allow_none=True, validate=validate.Equal(None, error=t("Must be null."))))
 
 
 class EditSchema(Schema):
@@ -200,7 +203,11 @@ class QuerySchema(Schema):
 def _check_protocol(version: int) -> None:
     if version != PROTOCOL:
         raise ValidationError(
-            f"This bridge speaks protocol {PROTOCOL}, not {version}. Update the older side."
+            t(
+                "This bridge speaks protocol {protocol}, not {version}. Update the older side.",
+                protocol=PROTOCOL,
+                version=version,
+            )
         )
 
 
@@ -211,6 +218,7 @@ class HelloSchema(Schema):
     encounter = Text(allow_none=True)
     table = Text(allow_none=True)
     as_user = Text(data_key="as", empty=True, allow_none=True)
+    lang = Text(empty=True)
     beat = Flag()
     compact = Flag()
 
@@ -218,6 +226,7 @@ class HelloSchema(Schema):
 class WatchSchema(_Message):
     encounters = several(Text(), 32, required=True)
     users = several(Text(empty=True, allow_none=True), 64, required=True)
+    langs = named(Text(empty=True), 64)
 
 
 _MOST_CONDITIONS = 32
@@ -318,7 +327,7 @@ def refuse_telling_ids(given: Any) -> None:
     for path, one in found:
         if id_gives_away(one):
             raise invalid(
-                "Players are sent ids, and this one would give the alias away. Choose another, or none.",
+                t("Players are sent ids, and this one would give the alias away. Choose another, or none."),
                 *path,
                 "id",
             )

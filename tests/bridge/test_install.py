@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -60,7 +61,8 @@ def test_an_installed_copy_serves_the_page_the_samples_and_the_module(source, tm
     (program,) = (site / "bin").iterdir()
     bridge = Bridge(tmp_path, env=env, command=[program], cwd=tmp_path).start()
     try:
-        assert "/web/main.js" in bridge.call("GET", "/").text
+        (script,) = re.findall(r'<script [^>]*src="([^"]+)"', bridge.call("GET", "/").text)
+        assert "function useWords" in bridge.call("GET", f"/{script}").text
         assert (
             bridge.call("GET", "/static/web/main.js").content
             == (ROOT / "vtt_module/web/main.js").read_bytes()

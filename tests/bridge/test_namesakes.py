@@ -6,7 +6,7 @@ import pytest
 
 from bridge.campaigns import ANA, BY_NAME, Campaign
 from driver import creature
-from turnline import Refusal
+from turnline import Refusal, english
 from turnline.service.campaign import characters
 
 OTHER_ANA = creature("twin", "pc", "zed", name="Ana", health=30)
@@ -26,7 +26,7 @@ def test_a_pc_who_differs_is_refused_with_both_values_and_nothing_is_made(table)
     with pytest.raises(Refusal, match="Played by is ann, not zed") as refused:
         table.prepare(OTHER_ANA, creature("bo", "pc"))
     (namesake,) = refused.value.namesakes
-    assert [(one.label, one.kept, one.given) for one in namesake.differences] == [
+    assert [(english(one.label), one.kept, one.given) for one in namesake.differences] == [
         ("Played by", "ann", "zed"),
         ("Maximum health", "9", "30"),
     ]

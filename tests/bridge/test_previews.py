@@ -9,6 +9,7 @@ import pytest
 from driver import Fight, trio_fight
 from turnline import Recruit
 from turnline.catalog import Catalog
+from turnline.engine.language import ENGLISH
 from turnline.files import reading
 from turnline.files.draft import Context
 from turnline.files.previews import Choices
@@ -18,7 +19,9 @@ CATALOG = Catalog()
 
 def preview(content, game="echelon", party=(), **choices):
     data = content if isinstance(content, bytes) else content.encode()
-    return reading.build_preview(data, "", Context(CATALOG, game, party=party), Choices(**choices))
+    return ENGLISH.say_all(
+        reading.build_preview(data, "", Context(CATALOG, game, party=party), Choices(**choices))
+    )
 
 
 def got(seen, *columns):

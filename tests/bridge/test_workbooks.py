@@ -8,6 +8,7 @@ import msgspec
 import pytest
 
 from turnline.catalog import Catalog
+from turnline.engine.language import ENGLISH
 from turnline.files import reading
 from turnline.files.draft import Context
 from turnline.files.previews import Choices
@@ -26,7 +27,7 @@ MARSH = [
 
 
 def preview(data, **choices):
-    return reading.build_preview(data, "", CONTEXT, Choices(**choices))
+    return ENGLISH.say_all(reading.build_preview(data, "", CONTEXT, Choices(**choices)))
 
 
 def edited(name, part, old, new):

@@ -73,7 +73,8 @@ def new_page(browser):
             errors.append(message.text)
 
     def make(phone=False, **options):
-        usual = {"color_scheme": "dark", "reduced_motion": "reduce", **(PHONE if phone else LAPTOP)}
+        usual = {"color_scheme": "dark", "reduced_motion": "reduce", "locale": "en-US"}
+        usual |= PHONE if phone else LAPTOP
         context = browser.new_context(**usual | options)
         context.set_default_timeout(PATIENCE_MS)
         contexts.append(context)

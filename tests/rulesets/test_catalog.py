@@ -5,6 +5,7 @@ from itertools import groupby
 
 import pytest
 
+from turnline import english
 from turnline.catalog import ENTRY_POINTS, Catalog
 from turnline.rulesets.fluid import Fluid
 from turnline.testing import Table, combatant
@@ -27,6 +28,14 @@ class OwnHero(Fluid):
 
 class OwnTicks(Fluid):
     id = "ticks"
+
+
+def group(catalog, id):
+    return english(catalog.group_of(id))
+
+
+def problems(catalog):
+    return [english(line) for line in catalog.problems]
 
 
 @pytest.fixture
@@ -63,7 +72,7 @@ def test_our_games_come_first_then_plugins_and_the_gms_files(tmp_path, install):
 def test_a_plugin_wins_over_a_shipped_game(install, rules):
     install(rules)
     catalog = Catalog()
-    assert (type(catalog[rules.id]), catalog.group_of(rules.id), catalog.problems) == (rules, "Your own", [])
+    assert (type(catalog[rules.id]), group(catalog, rules.id), problems(catalog)) == (rules, "Your own", [])
 
 
 @pytest.mark.parametrize(("id", "title"), [("novel", Novel.title), ("duel", "First")])
@@ -72,14 +81,16 @@ def test_a_file_cannot_replace_another_game_of_the_tables_own(tmp_path, install,
     (tmp_path / "a.toml").write_text(MANIFEST.format("duel", "First"))
     (tmp_path / "b.toml").write_text(MANIFEST.format(id, "Second"))
     catalog = Catalog(tmp_path)
-    assert catalog[id].title == title
-    assert catalog.problems == [f"b.toml: id: Another game is called “{id}”. Give this one an id of its own."]
+    assert english(catalog[id].title) == english(title)
+    assert problems(catalog) == [
+        f"b.toml: id: Another game is called “{id}”. Give this one an id of its own."
+    ]
 
 
 @pytest.mark.parametrize("family", ['"spiral"', "3", "[]"])
 def test_a_manifest_of_an_unknown_family_is_reported(tmp_path, family):
     (tmp_path / "a.toml").write_text(f"family = {family}\n" + MANIFEST.format("duel", "Duel"))
-    (problem,) = Catalog(tmp_path).problems
+    (problem,) = problems(Catalog(tmp_path))
     assert problem.startswith("a.toml: family: Must be one of: timeline")
 
 
@@ -115,16 +126,16 @@ def test_a_fight_without_a_pin_is_a_main_games_or_else_a_plugins(install):
 def test_a_gms_file_wins_over_a_shipped_game_and_its_fights_outlast_it(tmp_path, id, title):
     (tmp_path / "a.toml").write_text(MANIFEST.format(id, "Our own"))
     catalog = Catalog(tmp_path)
-    assert (catalog[id].title, catalog.group_of(id), catalog.problems) == ("Our own", "Your own", [])
+    assert (english(catalog[id].title), group(catalog, id), problems(catalog)) == ("Our own", "Your own", [])
     table = prepared(id, catalog)
     (tmp_path / "a.toml").unlink()
-    assert catalog.find(id).title == title
-    assert reopened(table, catalog).title == "Our own"
+    assert english(catalog.find(id).title) == title
+    assert english(reopened(table, catalog).title) == "Our own"
 
 
 def test_the_games_are_grouped_with_the_four_main_ones_first():
     catalog = Catalog()
-    groups = [(group, len(list(ids))) for group, ids in groupby(catalog, catalog.group_of)]
+    groups = [(english(title), len(list(ids))) for title, ids in groupby(catalog, catalog.group_of)]
     assert groups == [
         ("Main games", 4),
         ("A sorted list", 4),

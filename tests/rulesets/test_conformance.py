@@ -6,15 +6,24 @@ import pytest
 from msgspec import Struct
 
 from driver import games
-from turnline import Action, Card, Lane, Refusal, Ruleset, Track, offer, who
+from turnline import Action, Card, Lane, Refusal, Ruleset, Track, languages, offer, t, who
 from turnline.catalog import Catalog
 from turnline.engine import limits
-from turnline.testing import ConformanceError, check_conformance
+from turnline.testing import ConformanceError, check_conformance, pseudo
+from words.update import read
+
+
+@pytest.fixture(scope="module")
+def translated():
+    return {one.id[0] if one.pluralizable else one.id for one in read(languages.FOLDER / "de.po")}
 
 
 @pytest.mark.parametrize("game", games())
-def test_every_game_conforms(game):
+def test_every_game_conforms(game, translated):
+    pseudo.BLANK.asked.clear()
+    pseudo.PSEUDO.say.cache_clear()
     accepted = check_conformance(game, seeds=range(2), steps=110)
+    assert set() < pseudo.BLANK.asked <= translated
     assert len(set(accepted) & set(Catalog()[game].actions)) >= 4
 
 
@@ -191,6 +200,15 @@ class ForgetsAHeldTurn(Brackets):
         Circle.pass_on(self, scene)
 
 
+class LeavesWordsUnmarked(Circle):
+    translations = "languages"
+
+
+class TranslatesAName(Circle):
+    def card(self, scene, id):
+        return Card(id, id, t(f"{id} waits") if scene[id].side == "pc" else who(id), "waiting")
+
+
 class TakesAnEnginesName(Circle):
     actions: ClassVar = Circle.actions | {"undo": Action(end_turn), "answer": Action(end_turn)}
 
@@ -207,6 +225,8 @@ def test_the_unspoilt_game_conforms():
     ("rules", "fault"),
     [
         (Crashes, "Crash: KeyError"),
+        (LeavesWordsUnmarked, "Words: .* has “. turns, .” as a label"),
+        (TranslatesAName, "Words: what a user typed"),
         (Stalls, "Dead end: no offer"),
         (Spins, "Dead end: `advance`"),
         (SavesTheWrongType, "Saving: the state cannot be read back"),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from turnline import Refusal
+from turnline import Refusal, english
 from turnline.bundled import ROOT, samples
 from turnline.catalog import Catalog
 from turnline.orders.ticks import Ticks
@@ -143,9 +143,9 @@ def test_the_sample_is_ready_to_start():
 def test_a_wrong_manifest_gets_its_file_key_and_cause(tmp_path, text, problem):
     (tmp_path / "ours.toml").write_text(text, "utf-8")
     catalog = Catalog(tmp_path)
-    assert [line for line in catalog.problems if line.startswith(f"ours.toml: {problem}")]
+    assert [line for line in catalog.problems if english(line).startswith(f"ours.toml: {problem}")]
     assert "ours" not in catalog
-    assert catalog["ticks"].title == "Ticks"
+    assert english(catalog["ticks"].title) == "Ticks"
 
 
 def test_a_manifests_flag_may_be_written_as_a_number():
@@ -157,7 +157,7 @@ def test_a_manifests_flag_may_be_written_as_a_number():
 def test_a_manifest_dropped_in_the_folder_appears_without_a_restart(tmp_path, encoding):
     catalog = Catalog(tmp_path)
     (tmp_path / "ours.toml").write_text(BY_VALUE.replace("Ours", "Würfel"), encoding)
-    assert catalog.find("ours").title == "Würfel"
+    assert english(catalog.find("ours").title) == "Würfel"
     (tmp_path / "ours.toml").unlink()
     with pytest.raises(Refusal, match="no game"):
         catalog.find("ours")

@@ -6,7 +6,7 @@ import { h } from "./core/dom.js";
 import { face } from "./core/face.js";
 import { notes } from "./core/notes.js";
 import { about, allOffers, placeOf } from "./core/offers.js";
-import { t } from "./core/words.js";
+import { labelOf, t } from "./core/words.js";
 import { openStats } from "./forms/stat-grid.js";
 import { groups, item } from "./menu-parts.js";
 import { openSave } from "./prep/library.js";
@@ -136,9 +136,7 @@ function head(state, card, who) {
 
 /** @param {PanelState} state @param {CombatantView} who */
 function stats(state, who) {
-  const title = (/** @type {string} */ name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
-  const label = (/** @type {string} */ name) =>
-    state.view.stats?.find((stat) => stat.name === name)?.label ?? title(name);
+  const label = (/** @type {string} */ name) => labelOf(name, state.view.labels);
   const counters = Object.entries(who.counters).filter(([name]) => !TALLIES.includes(name));
   const tiles = Object.entries({ ...who.stats, ...Object.fromEntries(counters) })
     .filter(([name, value]) => value !== false && !UNLISTED.test(name))

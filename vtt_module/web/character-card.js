@@ -1,7 +1,7 @@
 // One character on the party page.
 
 import { h } from "../ui/core/dom.js";
-import { t } from "../ui/core/words.js";
+import { labelOf, t } from "../ui/core/words.js";
 import { linkTo } from "./address.js";
 
 /** @import { Character } from "../ui/net/bridge-api.js" */
@@ -58,10 +58,14 @@ function preferences(page, card, { dice = "digital", orders = {}, counters = {},
       choice(`orders.${value}`, label, ["ask", "always", "never"], orders[value] ?? "ask"),
     ),
     ...Object.entries(counters).map(([name, value]) =>
-      number(`counters.${name}`, name[0].toUpperCase() + name.slice(1), value),
+      number(`counters.${name}`, labelOf(name, page.game.labels), value),
     ),
     ...Object.keys({ ...pools, ...spent }).map((name) =>
-      number(`spent.${name}`, t("Party.Spent", { name: pools[name]?.label ?? name }), spent[name]),
+      number(
+        `spent.${name}`,
+        t("Party.Spent", { name: pools[name]?.label ?? labelOf(name, page.game.labels) }),
+        spent[name],
+      ),
     ),
     ...card.secrets(),
     card.notes(),

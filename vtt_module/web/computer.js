@@ -2,7 +2,7 @@
 
 import { h } from "../ui/core/dom.js";
 import { field, Page, submitting } from "../ui/core/page.js";
-import { t } from "../ui/core/words.js";
+import { dateOf, t } from "../ui/core/words.js";
 import { bridgeAddress, here, linkTo } from "./address.js";
 import { probe } from "./probe.js";
 
@@ -12,8 +12,7 @@ import { probe } from "./probe.js";
 const box = (/** @type {string} */ words, /** @type {Content[]} */ ...content) =>
   h("section.tl-box", { key: words, "aria-label": t(words) }, h("h2", null, t(words)), ...content);
 
-const when = (/** @type {Backup} */ { time }) =>
-  new Date(time * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+const when = (/** @type {Backup} */ { time }) => dateOf(time, { dateStyle: "medium", timeStyle: "short" });
 
 export class ComputerPage extends Page {
   /** @type {Hosting | null} */

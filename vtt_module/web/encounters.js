@@ -2,7 +2,7 @@
 
 import { h } from "../ui/core/dom.js";
 import { field, Page } from "../ui/core/page.js";
-import { t } from "../ui/core/words.js";
+import { dateOf, t } from "../ui/core/words.js";
 import { download } from "../ui/prep/recap.js";
 import { linkTo } from "./address.js";
 import { gameOfGroup } from "./groups.js";
@@ -81,11 +81,10 @@ export class EncountersPage extends Page {
   /** @param {EncounterSummary} encounter */
   row(encounter) {
     const { id, name, game, status, combatants, updated, shown, rehearsal, imported } = encounter;
-    const when = new Date(updated * 1000);
     const facts = [
       game,
       t("Web.Combatants", { count: combatants }),
-      when.toLocaleDateString(undefined, { dateStyle: "medium" }),
+      dateOf(updated, { dateStyle: "medium" }),
     ];
     return h(
       "li",

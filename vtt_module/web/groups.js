@@ -37,9 +37,9 @@ export class GroupMenu extends Page {
     this.run();
   }
 
-  /** @param {string} table */
+  /** A bare fragment would be announced as a place within this page. @param {string} table */
   addressOf(table) {
-    return linkTo({ table, page: here().page });
+    return new URL(linkTo({ table, page: here().page }), location.href).href;
   }
 
   /** @override */

@@ -2,7 +2,7 @@
 
 import { h, render } from "../ui/core/dom.js";
 import { field, submitting } from "../ui/core/page.js";
-import { t, useWords, wordsFrom } from "../ui/core/words.js";
+import { t } from "../ui/core/words.js";
 import { apiFor } from "../ui/net/bridge-api.js";
 import { parseLink } from "../ui/net/http.js";
 import { LinksPage } from "../ui/prep/links-page.js";
@@ -12,6 +12,7 @@ import { ConnectPage } from "./connect.js";
 import { EncountersPage } from "./encounters.js";
 import { FriendsPage } from "./friends.js";
 import { GroupMenu } from "./groups.js";
+import { languageButton, loadWords } from "./language.js";
 import { LibraryPage } from "./library.js";
 import { PartyPage } from "./party.js";
 import { play } from "./play.js";
@@ -39,9 +40,7 @@ const RETRY_MS = 2_000;
 
 const top = /** @type {HTMLElement} */ (document.querySelector("header"));
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-/** The page runs as one joined script, beside which the bridge serves all of the module's files. */
-const read = async (/** @type {string} */ path) => (await fetch(new URL(path, import.meta.url))).json();
-const words = wordsFrom(...(await Promise.all(["lang/en.json", "lang/web/en.json"].map(read))));
+const words = await loadWords();
 /** @type {string | null} The key is kept here too, for a browser that stores nothing. */
 let key = null;
 let leave = () => {};
@@ -138,6 +137,7 @@ function navigation({ me }, { page, encounter }) {
     link({ page: "links", encounter }, "Web.links"),
     link({ page: "foundry", encounter }, "Web.foundry"),
     me.owner && link({ page: "computer", encounter }, "Web.computer"),
+    languageButton(),
     h(
       "button.tl-button.tl-quiet",
       { "aria-label": t("Web.Theme"), title: t("Web.Theme"), onclick: switchTheme },
@@ -152,7 +152,7 @@ function signIn(problem) {
     location.assign(`#${new URLSearchParams({ key: parseLink(pasted)?.key ?? pasted.trim() })}`);
   });
   delete document.body.dataset.role;
-  render(top, brand());
+  render(top, brand(), h("nav", null, languageButton()));
   render(
     clearMain(),
     h(
@@ -170,7 +170,6 @@ function signIn(problem) {
   );
 }
 
-useWords(words);
 applyTheme();
 window.addEventListener("hashchange", show);
 show();

@@ -6,6 +6,7 @@ import { apiFor } from "../ui/net/bridge-api.js";
 import { connect } from "../ui/net/socket.js";
 import { mount } from "../ui/panel.js";
 import { forgetKeys, linkTo } from "./address.js";
+import { chooseLanguage } from "./language.js";
 import { switchTheme } from "./theme.js";
 import { wakeLock } from "./wake-lock.js";
 
@@ -52,6 +53,7 @@ export function play(element, { link, me }, { encounter, overlay }, words) {
     users: () => players.map((name) => ({ id: name, name })),
     menu: () => [
       ...(me.role === "gm" ? [invite] : []),
+      { label: t("Language"), run: chooseLanguage },
       { label: t("Web.Theme"), run: switchTheme },
       { label: t("Web.SignOut"), run: signOut },
     ],

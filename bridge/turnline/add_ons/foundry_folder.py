@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from ..engine.errors import Refusal, invalid
+from ..engine.text import t
 from . import packing
 
 
@@ -33,7 +34,7 @@ def find(named: Path | str | None) -> Path:
     for root in roots:
         if (root / "Data").is_dir():
             return root / "Data" / "modules" / "turnline"
-    raise invalid(f"There is no Foundry data in {named or ' or '.join(map(str, roots))}.")
+    raise invalid(t("There is no Foundry data in {named}.", named=named or " or ".join(map(str, roots))))
 
 
 def _moved(folder: Path) -> Path | None:
@@ -62,7 +63,11 @@ def install(folder: Path, address: str) -> None:
     try:
         _replace(folder, packing.foundry_files(address))
     except OSError as error:
-        cause = f"Turnline cannot write {folder}: {error.strerror}. Close Foundry and try again."
+        cause = t(
+            "Turnline cannot write {folder}: {cause}. Close Foundry and try again.",
+            folder=folder,
+            cause=error.strerror,
+        )
         raise Refusal(cause, code="unavailable") from None
 
 

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from importlib.metadata import distribution, version
 from typing import Any
 
+from .. import panel_words
 from ..bundled import MANIFESTS, VTT_MODULE
 
 _SHARED = ("ui", "tabletop", "lang", "styles")
@@ -19,7 +20,12 @@ _HOSTS = {"foundry", "planarally", "web"}
 def foundry_manifest(address: str) -> dict[str, Any]:
     manifest: dict[str, Any] = json.loads((MANIFESTS / "module.json").read_text("utf-8"))
     urls = {"manifest": f"{address}/foundry/module.json", "download": f"{address}/foundry/turnline.zip"}
-    return manifest | {"version": version("turnline")} | urls
+    languages = [
+        {"lang": code, "name": name, "path": path.relative_to(VTT_MODULE).as_posix()}
+        for code, name in panel_words.languages().items()
+        for path in panel_words.files(code, "tabletop", "foundry")
+    ]
+    return manifest | {"version": version("turnline"), "languages": languages} | urls
 
 
 def foundry_files(address: str) -> dict[str, bytes]:

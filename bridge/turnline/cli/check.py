@@ -14,13 +14,14 @@ from ..catalog import Catalog, from_manifest
 from ..decoding import decode
 from ..engine.creature import Recruit
 from ..engine.errors import Refusal, invalid
+from ..engine.language import ENGLISH
 from ..engine.presets import find_preset
 from ..engine.ruleset import Ruleset
 from ..engine.text import plural
 from ..schemas import Document
 from .choices import Look, accepted, with_choices
 from .options import data_option, ruleset_option
-from .terminal import read_file, show_table
+from .terminal import read_file, say, show_table
 
 
 @click.command()
@@ -64,19 +65,19 @@ def read_files() -> None:
 
 def _show_json(plain: Any) -> None:
     # Escaped to ASCII, which every console and pipe passes on unharmed.
-    click.echo(json.dumps(plain, indent=2))
+    click.echo(json.dumps(ENGLISH.say_all(plain), indent=2))
 
 
 def _show_game(rules: Ruleset[Any], catalog: Catalog, as_json: bool) -> None:
     if as_json:
         _show_json({"id": rules.id, "title": rules.title, "stats": msgspec.to_builtins(list(rules.stats))})
         return
-    click.echo(f"{rules.title}: a game with the id “{rules.id}”, and no fault found")
-    click.echo(f"Stats: {', '.join(field.label for field in rules.stat_fields.values())}")
+    say(f"{rules.title}: a game with the id “{rules.id}”, and no fault found")
+    say(f"Stats: {', '.join(field.label for field in rules.stat_fields.values())}")
     if rules.id not in catalog:
-        click.echo(f"To play it, put the file in {catalog.folder}")
+        say(f"To play it, put the file in {catalog.folder}")
     elif catalog[rules.id].manifest != rules.manifest:
-        click.echo(f"Warning: Turnline already has a different game with the id “{rules.id}”.", err=True)
+        say(f"Warning: Turnline already has a different game with the id “{rules.id}”.", err=True)
 
 
 def _explicit_defaults(one: dict[str, Any]) -> dict[str, Any]:
@@ -86,22 +87,22 @@ def _explicit_defaults(one: dict[str, Any]) -> dict[str, Any]:
 
 def _show(document: Document, rules: Ruleset[Any]) -> None:
     everyone = document.combatants
-    click.echo(f"{document.name or 'Encounter'}: {rules.title}, {plural(len(everyone), 'combatant')}")
+    say(f"{document.name or 'Encounter'}: {rules.title}, {plural(len(everyone), 'combatant')}")
     if document.preset:
-        click.echo(f"Preset: {find_preset(rules, document.preset).title}")
+        say(f"Preset: {find_preset(rules, document.preset).title}")
     for name, value in document.options.items():
-        click.echo(f"{rules.option_fields[name].label}: {_word(value)}")
+        say(f"{rules.option_fields[name].label}: {_word(value)}")
     rows = [_cells(one) for one in everyone]
     titles = list(dict.fromkeys(title for row in rows for title, cell in row.items() if cell))
     if rows:
         show_table(titles, ([row.get(title, "") for title in titles] for row in rows))
     for one in everyone:
         if one.notes:
-            click.echo(f"Notes on {one.name}: {'; '.join(one.notes.splitlines())}")
+            say(f"Notes on {one.name}: {'; '.join(one.notes.splitlines())}")
         if lacking := [
             field.label for field in rules.stats if field.required and field.name not in one.stats
         ]:
-            click.echo(f"Not given for {one.name}, and asked for when needed: {', '.join(lacking)}")
+            say(f"Not given for {one.name}, and asked for when needed: {', '.join(lacking)}")
 
 
 def _cells(one: Recruit) -> dict[str, str]:

@@ -11,6 +11,7 @@ from ..decoding import CODE_PAGES
 from ..engine.errors import invalid
 from ..files.previews import LAYOUTS, Choices, Preview
 from ..schemas import Document
+from .terminal import say
 
 _OPTIONS = (
     click.option("--column", multiple=True, metavar="TITLE=MEANING", help="What a column holds, or skip."),
@@ -70,6 +71,6 @@ def accepted(file: Path, seen: Preview) -> Document:
         if doubt.blocks:
             settles = doubt.column and doubt.entry is None
             raise invalid(doubt.text + (f' Use --column "{doubt.column}=MEANING".' if settles else ""))
-        click.echo(f"Warning: {file}: {doubt.text}", err=True)
+        say(f"Warning: {file}: {doubt.text}", err=True)
     assert seen.document
     return seen.document

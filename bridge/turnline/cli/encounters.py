@@ -12,7 +12,7 @@ from ..engine.validation import printable
 from ..files.previews import Choices, Preview
 from .choices import Look, accepted, with_choices
 from .options import Target, data_option, ruleset_option, with_target
-from .terminal import local_time, read_file, show_table, write_file
+from .terminal import local_time, read_file, say, show_table, write_file
 
 if TYPE_CHECKING:
     from ..client import Client, RecapFormat
@@ -96,7 +96,7 @@ def import_file(
         cause = refusal.message
         raise invalid(cause if isinstance(refusal, Unreachable) else f"{file}: {cause}") from None
     view = client.view(id)
-    click.echo(f"Imported. {view.name} has {plural(len(view.combatants), 'combatant')}, and the id {id}.")
+    say(f"Imported. {view.name} has {plural(len(view.combatants), 'combatant')}, and the id {id}.")
 
 
 @click.command()

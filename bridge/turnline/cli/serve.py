@@ -15,6 +15,7 @@ import click
 from .. import home
 from ..engine.errors import Refusal
 from .options import data_option
+from .terminal import say
 
 
 @click.command()
@@ -40,7 +41,7 @@ def serve(
         else:
             click.echo("`turnline link` prints the link to the GM's page.")
         for problem in bridge.service.catalog.problems:
-            click.echo(problem, err=True)
+            say(problem, err=True)
         if bridge.network and bridge.guesses.weak_owner_key:
             click.echo("The owner's key could be guessed. Choose a long, random one.", err=True)
         if not no_browser:

@@ -8,6 +8,12 @@ from pathlib import Path
 import click
 
 from ..engine.errors import invalid
+from ..engine.language import english
+
+
+def say(text: str, err: bool = False) -> None:
+    """The command line speaks English."""
+    click.echo(english(text), err=err)
 
 
 def read_file(path: Path) -> bytes:
@@ -31,7 +37,7 @@ def write_file(path: Path | None, content: bytes) -> None:
 
 
 def show_table(titles: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    lines = [titles, *([str(cell) for cell in row] for row in rows)]
+    lines = [titles, *([english(str(cell)) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         click.echo("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())

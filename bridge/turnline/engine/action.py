@@ -7,14 +7,16 @@ from typing import Any, Literal
 from .errors import Refusal
 from .model import Move
 from .scene import Scene
-from .text import who
+from .text import t, who
 
 Explain = Callable[[Scene[Any], Move], Refusal]
 
 
 def because(message: str, rule: str | None = None) -> Explain:
     """A fixed reason why an action is not on offer. "{actor}" stands for the actor's name."""
-    return lambda _, move: Refusal(message.replace("{actor}", who(move.actor or "")), rule)
+    if "{actor}" in message:
+        return lambda _, move: Refusal(t(message, actor=who(move.actor or "")), rule)
+    return lambda _, __: Refusal(t(message), rule)
 
 
 _NOT_NOW = because("That cannot be done now.")

@@ -1,6 +1,8 @@
 """The conditions that most games share, so that a card and a token can show them by a symbol."""
 
+from .language import SPOKEN
 from .model import PRONE, Effect
+from .text import t
 
 CONDITIONS = {
     "asleep": "💤",
@@ -38,6 +40,17 @@ CONDITIONS = {
 }
 """Each id, which is also its name, with its symbol. They carry no rules of their own."""
 INCAPACITATING = ("asleep", "incapacitated", "paralyzed", "petrified", "stunned", "unconscious")
+
+
+def condition_named(typed: str, *, or_begun: bool = False) -> str:
+    """The condition that someone means, in any language that is read here, or else nothing."""
+    word = typed.casefold()
+    for language in SPOKEN.values():
+        for id in CONDITIONS:
+            name = language.say(t(id.capitalize())).casefold()
+            if name == word or (or_begun and name.startswith(word)):
+                return id
+    return ""
 
 
 def condition_of(effect: Effect) -> str:

@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from . import limits
 from .errors import invalid
-from .text import plural
+from .language import english
+from .text import plural, t
 
 NOTATION = r"(?P<count>\d{0,4}) ?d(?P<sides>\d{1,5})(?P<plus> ?[+-] ?\d{1,6})?"
 """The pattern of dice such as "2d6 + 1", in lower case. Readers of files build on it."""
@@ -32,10 +33,16 @@ class Dice(Struct, frozen=True, omit_defaults=True):
         """Read "d10", "2d6" or "d8+1". Raises ValueError with the cause."""
         found = re.fullmatch(NOTATION, expression.replace(" ", "").lower(), re.ASCII)
         if not found:
-            raise ValueError("Write dice such as d10, 2d6 or d8+1.")
+            raise ValueError(t("Write dice such as d10, 2d6 or d8+1."))
         count, sides = int(found["count"] or 1), int(found["sides"])
         if not (1 <= count <= limits.DICE and 1 <= sides <= limits.SIDES):
-            raise ValueError(f"Use 1 to {limits.DICE} dice of 1 to {limits.SIDES} sides.")
+            raise ValueError(
+                t(
+                    "Use 1 to {most} dice of 1 to {sides} sides.",
+                    most=limits.DICE,
+                    sides=limits.SIDES,
+                )
+            )
         return cls(count, sides, int(found["plus"] or 0))
 
     @classmethod
@@ -136,7 +143,7 @@ class Cup:
         while kept:
             roll = kept.pop(0)
             # An override made during the wait may have changed what is rolled.
-            if roll.what == what or (not roll.what and _allowed(roll, dice)):
+            if english(roll.what) == english(what) or (not roll.what and _allowed(roll, dice)):
                 return roll
         return None
 
@@ -149,7 +156,16 @@ class Cup:
 def checked(roll: Roll, dice: Dice, field: str) -> Roll:
     if not _allowed(roll, dice):
         low, high = dice.possible[0], dice.possible[-1]
-        raise invalid(f"{dice} gives {low} to {dice.show(high)}, not {roll.value}.", field)
+        raise invalid(
+            t(
+                "{dice} gives {low} to {result}, not {value}.",
+                dice=dice,
+                low=low,
+                result=dice.show(high),
+                value=roll.value,
+            ),
+            field,
+        )
     return roll
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
 
+from .language import ENGLISH, Language, english
+
 Code = Literal[
     "unauthorized",
     "not_found",
@@ -44,22 +46,24 @@ class Refusal(Exception):
         self.confirm = confirm
         self.reword(message, tuple(field))
 
-    def reword(self, reason: str, field: FieldPath) -> None:
-        self.reason, self.field = reason, field
-        self.message = f"{dotted(field)}: {reason}" if field else reason
+    def reword(self, text: str, field: FieldPath) -> None:
+        self.text, self.field = text, field
+        self.whole_text = f"{dotted(field)}: {text}" if field else text
+        """`text` and this hold messages still. `reason` and `message` are the same two in English."""
+        self.reason, self.message = english(text), english(self.whole_text)
         self.args = (self.message,)
 
-    def as_dict(self) -> dict[str, Any]:
+    def as_dict(self, language: Language = ENGLISH) -> dict[str, Any]:
         parts: dict[str, Any] = {
             "code": self.code,
-            "message": self.message,
+            "message": self.whole_text,
             "rule": self.rule,
             "confirm": self.confirm,
             "namesakes": self.namesakes,
         }
         if self.field:
-            parts |= {"field": list(self.field), "reason": self.reason}
-        return {name: value for name, value in parts.items() if value is not None}
+            parts |= {"field": list(self.field), "reason": self.text}
+        return language.say_all({name: value for name, value in parts.items() if value is not None})
 
 
 class Restless(Refusal):
@@ -87,5 +91,5 @@ def inside(*outer: str | int) -> Iterator[None]:
         yield
     except Refusal as refusal:
         if refusal.field:
-            refusal.reword(refusal.reason, (*outer, *refusal.field))
+            refusal.reword(refusal.text, (*outer, *refusal.field))
         raise

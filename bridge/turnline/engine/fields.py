@@ -6,6 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from . import limits
+from .text import t
 
 Scalar = bool | int | str
 
@@ -87,5 +88,5 @@ class Field(Struct, frozen=True, omit_defaults=True, cache_hash=True):
         return cls(name, "choice", label, choices=tuple(Choice(*pair) for pair in choices), **more)
 
     @classmethod
-    def target(cls, label: str = "Who", among: Iterable[str] | None = None, **more: Any) -> "Field":
+    def target(cls, label: str = t("Who"), among: Iterable[str] | None = None, **more: Any) -> "Field":
         return cls("target", "target", label, among=None if among is None else tuple(among), **more)

@@ -8,7 +8,7 @@ from .dice import Dice
 from .model import Effect, Impact
 from .scene import Scene
 from .scene.effects import file_under
-from .text import who
+from .text import t, who
 
 
 def in_this_game(scene: Scene[Any], impact: Impact) -> Impact:
@@ -32,10 +32,10 @@ def play_next(scene: Scene[Any]) -> bool:
     scene.close_action()
     first = len(scene.lines)
     if effect.target is None:
-        scene.say(effect.label, "event")
+        scene.say(effect.name, "event")
     # An event reads the same whether it strikes nobody or only someone hidden.
     if struck or impact.targets:
-        scene.about = "" if effect.secret else effect.label
+        scene.about = "" if effect.secret else effect.name
         try:
             _strike(scene, effect, impact, struck)
         finally:
@@ -54,8 +54,12 @@ def _strike(scene: Scene[Any], effect: Effect, impact: Impact, struck: list[str]
     sentences, amounts = [], []
     for id in struck:
         if impact.check:
-            verdict = "passes" if id in passed else "fails"
-            sentences.append(scene.result(id, f"{who(id)} {verdict} the check."))
+            verdict = (
+                t("{name} passes the check.", name=who(id))
+                if id in passed
+                else t("{name} fails the check.", name=who(id))
+            )
+            sentences.append(scene.result(id, verdict))
         written = len(scene.lines)
         amount = _amount(scene, effect, impact, id, id in passed)
         if amount:
@@ -66,7 +70,7 @@ def _strike(scene: Scene[Any], effect: Effect, impact: Impact, struck: list[str]
             sentences += _end(scene, effect)
     # The figure of an event with several targets could be that of someone hidden.
     shown = amounts[0] if amounts and effect.target else None
-    title = effect.told(f"{who(effect.target)}: {effect.label}") if effect.target else effect.label
+    title = effect.told(f"{who(effect.target)}: {effect.name}") if effect.target else effect.name
     scene.outcome(title, sentences, shown, struck)
 
 
@@ -79,7 +83,9 @@ def _amount(scene: Scene[Any], effect: Effect, impact: Impact, id: str, passed: 
     amount = impact.amount
     if isinstance(amount, Dice):
         secretly = effect.secret and effect.target is not None
-        [amount] = scene.roll_all([(id, amount, f"for {effect.label}")], ask=False, secretly=secretly)
+        [amount] = scene.roll_all(
+            [(id, amount, t("for {label}", label=effect.name))], ask=False, secretly=secretly
+        )
     return max(amount // 2 if reduced else amount, 0)
 
 
@@ -88,4 +94,4 @@ def _end(scene: Scene[Any], effect: Effect) -> list[str]:
     if all(one.id != effect.id for one in scene.state.effects):
         return []
     scene.expire(effect)
-    return [effect.told(f"{effect.label} ends.")]
+    return [effect.told(t("{label} ends.", label=effect.name))]

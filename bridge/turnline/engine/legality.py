@@ -13,7 +13,7 @@ from .model import Command, Move
 from .offers import Offer
 from .scene import Scene
 from .snapshot import Snapshot
-from .text import who
+from .text import t, who
 from .validation import printable, read_values
 from .views.visibility import Visibility
 
@@ -29,7 +29,7 @@ class Since:
 
 
 def stale() -> Refusal:
-    return Refusal("The table has moved on since you saw it, so nothing was done.", code="stale")
+    return Refusal(t("The table has moved on since you saw it, so nothing was done."), code="stale")
 
 
 def is_stalled(snapshot: Snapshot, visibility: Visibility) -> bool:
@@ -56,7 +56,10 @@ def check_command(
     scene = snapshot.scene
     action = find_action(scene, command.action)
     if action is None:
-        raise invalid(f"{snapshot.rules.title} has no action “{command.action}”.", "action")
+        raise invalid(
+            t("{title} has no action “{action}”.", title=snapshot.rules.title, action=command.action),
+            "action",
+        )
     _check_rights(action, command, visibility, since)
     _check_timing(snapshot, action, command, since)
     if action.by == "actor" and is_stalled(snapshot, visibility):
@@ -71,26 +74,26 @@ def check_command(
     if action.by == "owner":
         whose = offer.fields[0]
         if not all(map(visibility.owns, _picked(whose, args[whose.name]))):
-            raise forbidden("You can do that only for your own combatants.", whose.name)
+            raise forbidden(t("You can do that only for your own combatants."), whose.name)
     return offer, Move(command.action, command.actor, args, command.force)
 
 
 def _check_rights(action: Action, command: Command, visibility: Visibility, since: Since) -> None:
     if visibility.viewer.role == "screen":
-        raise forbidden("A shared screen can only watch.")
+        raise forbidden(t("A shared screen can only watch."))
     if not visibility.gm and (action.by == "gm" or command.force or command.repeat):
-        raise forbidden("Only the GM can do that.")
+        raise forbidden(t("Only the GM can do that."))
     if command.actor is None:
         # A prompt to the GM has no actor.
         if action.by == "actor" and not (visibility.gm and command.action == "answer"):
-            raise invalid(f"“{command.action}” needs one.", "actor")
+            raise invalid(t("“{action}” needs one.", action=command.action), "actor")
     elif action.by != "actor":
-        raise invalid(f"“{command.action}” takes none.", "actor")
+        raise invalid(t("“{action}” takes none.", action=command.action), "actor")
     elif not visibility.sees(command.actor):
         was_just_removed = visibility.owns(command.actor) and command.actor in since.ended
         raise stale() if was_just_removed else _unknown("actor")
     elif not visibility.owns(command.actor):
-        raise forbidden(f"{who(command.actor)} is not yours to play.")
+        raise forbidden(t("{name} is not yours to play.", name=who(command.actor)))
     target = command.args.get("target")
     if isinstance(target, str) and not visibility.sees(target):
         raise _unknown("target")
@@ -100,7 +103,7 @@ def _check_rights(action: Action, command: Command, visibility: Visibility, sinc
         if not visibility.sees(roller):
             raise _unknown("rolls")
         if not visibility.owns(roller):
-            raise forbidden("You can give only your own combatants’ rolls.", "rolls")
+            raise forbidden(t("You can give only your own combatants’ rolls."), "rolls")
 
 
 def _check_timing(snapshot: Snapshot, action: Action, command: Command, since: Since) -> None:
@@ -135,11 +138,13 @@ def _why_not(scene: Scene[Any], same: list[Offer], action: Action, command: Comm
     fixed_args = same[0].args if same else {}
     for name in fixed_args:
         if command.args.get(name) is None:
-            return invalid("A value is needed.", name)
+            return invalid(t("A value is needed."), name)
     if choices := [one.args["choice"] for one in same if _same_prompt(one, command)]:
-        return invalid(f"Must be one of: {', '.join(map(str, choices))}.", "choice")
+        return invalid(t("Must be one of: {items}.", items=", ".join(map(str, choices))), "choice")
     if scene.state.status != "running" and command.action in scene.rules.actions:
-        return Refusal("The encounter has ended." if scene.state.game else "The encounter has not started.")
+        return Refusal(
+            t("The encounter has ended.") if scene.state.game else t("The encounter has not started.")
+        )
     return action.closed(scene, Move(command.action, command.actor, _harmless(command.args)))
 
 
@@ -157,9 +162,8 @@ def _without(args: dict[str, Any], fixed: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in args.items() if name not in fixed}
 
 
-def _unknown(field: str, noun: str = "combatant") -> Refusal:
-    """The words are the same for what is hidden and for what does not exist, so they give nothing away."""
-    return invalid(f"There is no such {noun}.", field)
+def _unknown(field: str) -> Refusal:
+    return invalid(t("There is no such combatant."), field)
 
 
 def _picked(field: Field, value: Any) -> list[str]:
@@ -171,13 +175,13 @@ def _picked(field: Field, value: Any) -> list[str]:
 def _check_seen(snapshot: Snapshot, field: Field, value: Any, visibility: Visibility) -> None:
     picked = _picked(field, value)
     if len(set(picked)) < len(picked):
-        raise invalid("Each may be given only once.", field.name)
+        raise invalid(t("Each may be given only once."), field.name)
     if field.kind.startswith("card"):
         seen = {
             card.key for lane in snapshot.track.lanes for card in lane.cards if visibility.sees_card(card)
         }
         if not seen.issuperset(picked):
-            raise _unknown(field.name, "card")
+            raise invalid(t("There is no such card."), field.name)
     elif not all(visibility.sees(id) for id in picked):
         raise _unknown(field.name)
 
@@ -186,4 +190,4 @@ def _check_allowed(offer: Offer, field: Field, value: Any) -> None:
     too_many = field.kind == "number" and field.max is not None and value > field.max
     not_among = field.among is not None and not set(field.among).issuperset(_picked(field, value))
     if too_many or not_among:
-        raise Refusal(field.why or "That one cannot be chosen.", offer.rule or None, field=[field.name])
+        raise Refusal(field.why or t("That one cannot be chosen."), offer.rule or None, field=[field.name])

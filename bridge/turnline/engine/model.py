@@ -11,7 +11,7 @@ from msgspec import Struct, field
 
 from .dice import Dice, Roll
 from .fields import Field, Scalar
-from .text import secret
+from .text import secret, t
 
 Game = TypeVar("Game")
 Side = Literal["pc", "npc"]
@@ -24,11 +24,10 @@ PRONE = "prone"
 """This is the one kind of effect that tabletops know too."""
 
 
-class Viewer(Struct, frozen=True, cache_hash=True):
-    """Whoever looks or acts. A screen sees what every player may see, and does nothing."""
-
+class Viewer(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     user: str
     role: Role
+    lang: str = "en"
 
 
 GM = Viewer("", "gm")
@@ -294,6 +293,13 @@ class Effect(Struct, omit_defaults=True):
     """Whether each repeat takes 1 off its value."""
     tied_to: str = ""
     """The id of the effect that it ends with, such as its caster's concentration."""
+
+    @property
+    def name(self) -> str:
+        """The label, which is translated where it only names the effect's condition."""
+        stem = self.label.removesuffix(f" {self.value}")
+        is_standard = stem == (self.condition or self.kind).capitalize()
+        return t(stem) + self.label[len(stem) :] if is_standard else self.label
 
     def set_value(self, value: int) -> None:
         name = self.label.removesuffix(f" {self.value}")

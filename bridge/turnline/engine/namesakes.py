@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec import Struct
 
-from .creature import Character, facts_of, part_of
+from .creature import Character, facts_of
 from .errors import Refusal
 from .model import Token
 from .ruleset import Ruleset
-from .text import listing
+from .text import in_a_word, listing, t
 
-_LABELS = {"owners": "Played by", "stats.max_health": "Maximum health"}
+_LABELS = {"owners": t("Played by"), "stats.max_health": t("Maximum health")}
 _SHOWN = 60
 
 
@@ -27,8 +27,15 @@ class Namesake(Struct):
     differences: list[Difference]
 
     def __str__(self) -> str:
-        told = [f"{one.label} is {one.kept}, not {one.given}" for one in self.differences[:4]]
-        return f"The party has a character called {self.name} already, who differs: {'; '.join(told)}."
+        told = [
+            t("{label} is {kept}, not {given}", label=one.label, kept=one.kept, given=one.given)
+            for one in self.differences[:4]
+        ]
+        return t(
+            "The party has a character called {label} already, who differs: {items}.",
+            label=self.name,
+            items="; ".join(told),
+        )
 
 
 def compare(
@@ -42,13 +49,13 @@ def compare(
         if key != "name" and _comparable(key, value) != _comparable(key, kept.get(key))
     ]
     if token and character.sheet not in ("", token.sheet):
-        differences.append(Difference("Character sheet", "another one", "this token's"))
+        differences.append(Difference(t("Character sheet"), t("another one"), t("this token's")))
     return Namesake(character.name, differences) if differences else None
 
 
 def refusal_for(namesakes: list[Namesake]) -> Refusal:
     names = listing([one.name for one in namesakes])
-    choose = f"In `namesakes`, choose keep, update or guest for {names}."
+    choose = t("In `namesakes`, choose keep, update or guest for {names}.", names=names)
     return Refusal(f"{namesakes[0]} {choose}", namesakes=namesakes)
 
 
@@ -58,15 +65,13 @@ def _comparable(key: str, value: Any) -> Any:
 
 def _label(key: str, value: Any, rules: Ruleset[Any]) -> str:
     name = key.partition(".")[2] or key
-    if key not in _LABELS and part_of(key) == "stats" and name in rules.stat_fields:
-        return rules.stat_fields[name].label
-    label: str = value["label"] if isinstance(value, dict) else name.replace("_", " ").capitalize()
+    label: str = value["label"] if isinstance(value, dict) else rules.labels.get(name) or t(name.capitalize())
     return _LABELS.get(key, label)
 
 
 def _in_words(value: Any) -> str:
     if value is None or isinstance(value, bool):
-        return {None: "none", True: "yes", False: "no"}[value]
+        return in_a_word(value)
     if isinstance(value, dict):
         value = " ".join(str(value[part]) for part in ("label", "detail", "max") if part in value)
     text = " ".join((", ".join(value) if isinstance(value, list) else str(value)).split())

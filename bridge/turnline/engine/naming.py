@@ -17,7 +17,7 @@ from msgspec.structs import replace
 
 from . import limits
 from .scene import Scene
-from .text import secret, who
+from .text import secret, t, who
 
 # "T-800", "R2D2" and "HAL 9000" are whole names, and none of them is a numbered copy.
 _NUMBERED = re.compile(r"(.*?[^\s#(])(\s+#?|\s*\(#?|#|(?<=[^\W\d_]{3}))([1-9]\d{0,2}|1000)(\)?)")
@@ -134,7 +134,9 @@ def tell_apart(scene: Scene[Any], ids: Iterable[str], *, arriving: bool = True) 
         scene.cast[id] = replace(scene.cast[id], **changes)
     for label in moved:
         if label.field == "name":
-            scene.say(secret(f"{label.text} is now called {who(label.id)}."), "override")
+            scene.say(
+                secret(t("{text} is now called {name}.", text=label.text, name=who(label.id))), "override"
+            )
 
 
 def close_gaps(scene: Scene[Any]) -> None:

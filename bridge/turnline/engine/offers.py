@@ -7,12 +7,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from .fields import Field, Scalar
+from .text import t
 
 Place = Literal["main", "more", "card", "menu", "header", "prompt", "none"]
 """Where a panel shows an offer: in the action bar, folded under it, in a card's menu, in the encounter's
 menu, in the header, on its prompt, or nowhere (for scripts, drags and tabletops)."""
 
-TURN_GROUP, SETUP_GROUP = "Turn order", "Set-up"
+TURN_GROUP, SETUP_GROUP = t("Turn order"), t("Set-up")
 """Headings in a card's menu. Offers without a `group` are the common ones, and come first."""
 
 Gesture = Literal["next", "move", "health", "drag_to_lane", "drag_before", "drag_within_lane"]

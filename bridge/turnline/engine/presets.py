@@ -5,6 +5,7 @@ from typing import Any
 
 from .errors import invalid
 from .ruleset import Preset, Ruleset
+from .text import t
 
 
 def starting_options(
@@ -30,6 +31,8 @@ def find_preset(rules: Ruleset[Any], id: str) -> Preset:
         if preset.id == id:
             return preset
     if not rules.presets:
-        raise invalid(f"{rules.title} has no presets, so leave out “{id}”.", "preset")
+        raise invalid(t("{title} has no presets, so leave out “{id}”.", title=rules.title, id=id), "preset")
     ids = ", ".join(preset.id for preset in rules.presets)
-    raise invalid(f"{rules.title} has no preset “{id}”. There are: {ids}.", "preset")
+    raise invalid(
+        t("{title} has no preset “{id}”. There are: {ids}.", title=rules.title, id=id, ids=ids), "preset"
+    )

@@ -15,34 +15,41 @@ from .errors import Refusal
 from .fields import Choice, Field, Scalar
 from .model import Counter, Effect, Game, Move, Prompt, State, Until
 from .offers import Offer, offer
-from .scene import ROUND, Scene
-from .text import who
+from .scene import ROUND, TEMP, Scene
+from .text import phrase, t, who
 from .track import Lane, Layout, Outlook, Track
 from .validation import read_value
-from .zero import Concentration, Zero
+from .zero import TALLIES, Concentration, Zero
 
 COMMON_STATS = (
-    Field.number("health", "Health", optional=True, aka=("hp", "hit points", "life")),
-    Field.number("max_health", "Maximum health", optional=True, aka=("max hp", "hp max", "health max")),
+    Field.number("health", t("Health"), optional=True, aka=("hp", "hit points", "life")),
+    Field.number("max_health", t("Maximum health"), optional=True, aka=("max hp", "hp max", "health max")),
 )
 
 _OUT_AT_ZERO = Zero()
-PLAIN_CHECK = Choice("plain", "A plain roll")
+PLAIN_CHECK = Choice("plain", t("A plain roll"))
 
 COMMON_OPTIONS = (
-    Field.flag("open_numbers", "Open NPC numbers", help="Players see the NPCs' health and dice."),
+    Field.flag("open_numbers", t("Open NPC numbers"), help=t("Players see the NPCs' health and dice.")),
     Field.flag(
-        "show_wounds", "Show NPC wounds", help="Players see that an NPC is hurt or bloodied, without numbers."
+        "show_wounds",
+        t("Show NPC wounds"),
+        help=t("Players see that an NPC is hurt or bloodied, without numbers."),
     ),
-    Field.flag("secret_rolls", "Secret NPC rolls", help="Only the GM sees what the NPCs roll."),
+    Field.flag("secret_rolls", t("Secret NPC rolls"), help=t("Only the GM sees what the NPCs roll.")),
     Field.flag(
         "take_back",
-        "Players may take back a move",
+        t("Players may take back a move"),
         True,
-        help="Only their own last move, and only if it rolled and revealed nothing.",
+        help=t("Only their own last move, and only if it rolled and revealed nothing."),
     ),
     Field.number(
-        "timer", "Turn timer", 0, 3600, default=0, help="Seconds before a nudge; 0 is off. It never acts."
+        "timer",
+        t("Turn timer"),
+        0,
+        3600,
+        default=0,
+        help=t("Seconds before a nudge; 0 is off. It never acts."),
     ),
 )
 _COMMON_BY_NAME = {field.name: field for field in COMMON_OPTIONS}
@@ -70,7 +77,7 @@ class Ruleset(ABC, Generic[Game]):
     former_defaults: Mapping[int, Mapping[str, Any]] = {}
     """For an older `version`, the options' defaults that the next version changed. Its saves keep them."""
     layout: Layout = "lanes"
-    period: str = "round"
+    period: str = phrase("round")
     """What the game counts durations in."""
     stats: Sequence[Field] = ()
     """Those that are required decide the order, and are asked for before anyone is seated."""
@@ -83,6 +90,8 @@ class Ruleset(ABC, Generic[Game]):
     """What everyone can spend with a click on their card, such as a reaction."""
     lasting_counters: tuple[str, ...] = ()
     """The keys of a combatant's `counters` that a character keeps until they rest."""
+    counter_labels: Mapping[str, str] = {}
+    """What to call each key of a combatant's `counters`."""
     fleeting_stats: tuple[str, ...] = ()
     """The stats that hold for one fight only, such as a typed roll. No character keeps or gives them."""
     gear_forms: Sequence[Offer] = ()
@@ -104,6 +113,8 @@ class Ruleset(ABC, Generic[Game]):
     takes_initiative: bool = False
     """Whether it goes by the initiative that a tabletop's system has rolled for a token."""
     actions: Mapping[str, Action]
+    translations: str = ""
+    """The path of a plug-in's folder of gettext files, such as `de.po`."""
     manifest: str = ""
     """The text that a game without code was made from. An encounter keeps the one that it started with."""
 
@@ -180,7 +191,7 @@ class Ruleset(ABC, Generic[Game]):
         """Absorbs damage before health does. Returns how much, and words such as "Poise soaks 2"."""
         return 0, ""
 
-    check_help = "They pass if a d20 plus the stat reaches the difficulty."
+    check_help = t("They pass if a d20 plus the stat reaches the difficulty.")
     """Tells the GM what `check` rolls."""
 
     @property
@@ -192,17 +203,17 @@ class Ruleset(ABC, Generic[Game]):
         """Has each of them make one of `checks`, and returns those who pass."""
         stat = self.stat_fields.get(name)
         scene.need({id: [name] for id in ids if stat})
-        what = f"a check of {stat.label}" if stat else "a check"
+        what = t("a check of {label}", label=stat.label) if stat else t("a check")
         totals = scene.roll_all((id, Dice(1, 20, scene.stat(id, name) if stat else 0), what) for id in ids)
         return [id for id, total in zip(ids, totals, strict=True) if total >= difficulty]
 
     def answer(self, scene: Scene[Game], prompt: Prompt, move: Move) -> None:
         """One of its prompts has been answered with `move["choice"]`, and is closed."""
-        raise Refusal(f"{self.title} has no use for that answer.")
+        raise Refusal(t("{title} has no use for that answer.", title=self.title))
 
     def openings(self, scene: Scene[Game]) -> Iterable[Offer]:
         """The ways to begin. Each leads to `start`, which can tell them apart by `move.action`."""
-        return [offer("start", "Start", primary=True, hotkey="e", gesture="next")]
+        return [offer("start", t("Start"), primary=True, hotkey="e", gesture="next")]
 
     def preparations(self, scene: Scene[Game]) -> Iterable[Offer]:
         """The GM's offers that are open before the start and after the end too, such as editing costs."""
@@ -244,7 +255,9 @@ class Ruleset(ABC, Generic[Game]):
         cards = [(lane, card) for lane in self.track(scene).lanes for card in lane.cards]
         for lane, card in cards:
             if actor and card.combatant == actor and card.state == "waiting":
-                return Outlook(f"{who(actor)} acts again in {lane.label}.", actor, lane.at)
+                return Outlook(
+                    t("{name} acts again in {label}.", name=who(actor), label=lane.label), actor, lane.at
+                )
         return None
 
     def carried_gear(self, scene: Scene[Game], id: str) -> Sequence[Gear]:
@@ -290,6 +303,17 @@ class Ruleset(ABC, Generic[Game]):
         if self.goes_below_zero and "health" in common:
             common["health"] = msgspec.structs.replace(common["health"], min=-limits.NUMBER)
         return own | common
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """What each stat and counter is called."""
+        named = {counter.name: counter.label for counter in self.named_counters}
+        stats = {name: field.label for name, field in self.stat_fields.items()}
+        return {TEMP: t("Temporary points"), **TALLIES, **named, **self.counter_labels, **stats}
+
+    def label_of(self, name: str) -> str:
+        """A stat or a counter, as a sentence names it."""
+        return t("health") if name == "health" else self.labels.get(name) or name.replace("_", " ")
 
     @cached_property
     def order_stats(self) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from .dice import Dice
 from .model import Move, Prompt
 from .scene import Scene, concentration, dying
 from .scene.questions import CONCENTRATION, DEATH
-from .text import who
+from .text import MAY_OPEN, t, who
 from .zero import DYING, SUCCESSES, Zero
 
 KINDS = (DEATH, CONCENTRATION)
@@ -29,59 +29,69 @@ def settle(scene: Scene[Any], prompt: Prompt, move: Move) -> None:
         _concentrate(scene, id, prompt)
         return
     rule = scene.at_zero(id)
-    scene.label = f"{who(id)}’s roll against death"
+    scene.label = t("{name}’s roll against death", name=who(id))
     if choice == "skip" or not dying.is_dying(scene, id):
         return
     if prompt.dice is None:
-        verdict = _tally(scene, id, rule, 1 if choice == "success" else -1)
+        passes = _tally(scene, id, rule, 1 if choice == "success" else -1)
     elif rule.death_roll == "recovery":
-        verdict = _recovery(scene, id, scene.roll(id, prompt.dice, rule.label))
+        passes = _recovery(scene, id, scene.roll(id, prompt.dice, rule.label))
     else:
-        verdict = _death_roll(scene, id, rule, scene.roll(id, prompt.dice, rule.label))
+        passes = _death_roll(scene, id, rule, scene.roll(id, prompt.dice, rule.label))
     standing = dying.standing(scene, id) if dying.is_dying(scene, id) else ""
-    scene.outcome(
-        f"{who(id)} {verdict} {rule.label}", standing and f"{standing.capitalize()}.", involved=[id]
+    title = (
+        t("{name} passes {label}", name=who(id), label=rule.label)
+        if passes
+        else t("{name} fails {label}", name=who(id), label=rule.label)
     )
+    scene.outcome(title, standing and f"{MAY_OPEN}{standing}.", involved=[id])
 
 
 def _concentrate(scene: Scene[Any], id: str, prompt: Prompt) -> None:
     assert prompt.dice
     unseen = is_unseen(scene, prompt)
-    (total,) = scene.roll_all([(id, prompt.dice, "to keep concentrating")], ask=not unseen, secretly=unseen)
+    (total,) = scene.roll_all(
+        [(id, prompt.dice, t("to keep concentrating"))], ask=not unseen, secretly=unseen
+    )
     fails = total < int(prompt.data["difficulty"])
     if fails:
         concentration.lose(scene, id)
     if not unseen:
-        scene.label = f"{who(id)}’s concentration save"
-        scene.outcome(f"{who(id)} {'loses' if fails else 'keeps'} concentration", involved=[id])
+        scene.label = t("{name}’s concentration save", name=who(id))
+        title = (
+            t("{name} loses concentration", name=who(id))
+            if fails
+            else t("{name} keeps concentration", name=who(id))
+        )
+        scene.outcome(title, involved=[id])
 
 
-def _death_roll(scene: Scene[Any], id: str, rule: Zero, face: int) -> str:
+def _death_roll(scene: Scene[Any], id: str, rule: Zero, face: int) -> bool:
     best, worst = (1, rule.sides) if rule.under else (rule.sides, 1)
     passes = face <= scene.stat(id, rule.under) if rule.under else face >= _TARGET
     if face == best and rule.best == "wakes":
         scene.heal(id, 1)
-        return "passes"
+        return True
     if face in (best, worst) and rule.best != "plain":
         return _tally(scene, id, rule, 2 if face == best else -2)
     return _tally(scene, id, rule, 1 if passes else -1)
 
 
-def _tally(scene: Scene[Any], id: str, rule: Zero, marks: int) -> str:
+def _tally(scene: Scene[Any], id: str, rule: Zero, marks: int) -> bool:
     counters = scene[id].counters
     if marks < 0:
         dying.worsen(scene, id, -marks)
-        return "fails"
+        return False
     if rule.successes:
         counters[SUCCESSES] = counters.get(SUCCESSES, 0) + marks
         if counters[SUCCESSES] >= rule.successes and rule.recovers:
-            scene.heal(id, scene.roll(id, Dice(1, rule.recovers), "for health", ask=False))
+            scene.heal(id, scene.roll(id, Dice(1, rule.recovers), t("for health"), ask=False))
         elif counters[SUCCESSES] >= rule.successes:
             dying.stabilise(scene, id)
-    return "passes"
+    return True
 
 
-def _recovery(scene: Scene[Any], id: str, face: int) -> str:
+def _recovery(scene: Scene[Any], id: str, face: int) -> bool:
     counters = scene[id].counters
     margin = face - _TARGET - counters.get(DYING, 0)
     # The four degrees of success, from the worst. A 20 is one better, and a 1 is one worse.
@@ -89,9 +99,9 @@ def _recovery(scene: Scene[Any], id: str, face: int) -> str:
     change = (2, 1, -1, -2)[min(max(degree, 0), 3)]
     if change > 0:
         dying.worsen(scene, id, change)
-        return "fails"
+        return False
     if counters.get(DYING, 0) + change > 0:
         counters[DYING] += change
     else:
         dying.stabilise(scene, id)
-    return "passes"
+    return True

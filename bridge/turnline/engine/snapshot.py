@@ -17,6 +17,7 @@ from .naming import family
 from .offers import Offer
 from .ruleset import Ruleset
 from .scene import Scene
+from .text import t
 from .track import Card, Track
 from .views.visibility import Knowledge
 
@@ -116,7 +117,10 @@ def read_state(rules: Ruleset[Any], stored: bytes) -> State[Any]:
     """A stored state, upgraded step by step to the shape that its ruleset has today."""
     plain = msgspec.json.decode(stored)
     if plain["version"] > rules.version:
-        raise Refusal(f"This encounter was saved by a newer version of {rules.title}.", code="unavailable")
+        raise Refusal(
+            t("This encounter was saved by a newer version of {title}.", title=rules.title),
+            code="unavailable",
+        )
     while plain["version"] < rules.version:
         if plain.get("game") is not None:
             plain["game"] = rules.upgrade(plain["game"], plain["version"])

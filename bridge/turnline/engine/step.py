@@ -41,7 +41,7 @@ from .offers import Offer
 from .ruleset import Ruleset
 from .scene import EVERYONE, Needed, Scene, concentration
 from .snapshot import Snapshot
-from .text import secret, who
+from .text import plural, secret, t, who
 from .views.visibility import Visibility
 
 
@@ -109,7 +109,7 @@ def worded_for(visibility: Visibility) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        reason = visibility.render(refusal.reason)
+        reason = visibility.settle(refusal.text)
         refusal.reword(reason or actions.WAIT, refusal.field if reason else ())
         raise
 
@@ -130,10 +130,14 @@ def play(before: Snapshot, scene: Scene[Any], offer: Offer, move: Move) -> StepR
     if action.notable:
         grouping.mark_gist(scene, 0, move.actor)
     if not scene.label:
-        whose = f"{who(move.actor)}’s " if move.actor else ""
-        on = f" ({who(move['target'])})" if "target" in move.args and not move.actor else ""
-        scene.label = f"{whose}{offer.label}{on}"
+        scene.label = _label_of(offer, move)
     return conclude(before, scene, [move.actor] if move.actor else [], action)
+
+
+def _label_of(offer: Offer, move: Move) -> str:
+    if move.actor:
+        return t("{name}’s {label}", name=who(move.actor), label=offer.label)
+    return f"{offer.label} ({who(move['target'])})" if "target" in move.args else offer.label
 
 
 def conclude(
@@ -154,8 +158,17 @@ def conclude(
         label = scene.label
     for roller, left in scene.cup.given.items():
         if left:
-            name = f" for {who(roller)}" if roller in scene.cast else ""
-            raise invalid(f"The result {left[0].value}{name} was not needed by this command.", "rolls")
+            result = left[0].value
+            if roller in scene.cast:
+                raise invalid(
+                    t(
+                        "The result {result} for {name} was not needed by this command.",
+                        result=result,
+                        name=who(roller),
+                    ),
+                    "rolls",
+                )
+            raise invalid(t("The result {result} was not needed by this command.", result=result), "rolls")
     rev = before.rev + 1
     grouping.tie_lines(scene, before.state, action or Underway(rev), rev)
     cast = record_changes(scene.cast, scene.state, rev)
@@ -212,7 +225,7 @@ def _settle(scene: Scene[Any]) -> None:
         moved = _resume(scene) if scene.state.held else _attempt(scene, lambda: _play_automatic_unit(scene))
         if not moved:
             return
-    raise Restless(f"{scene.rules.title} did not come to rest after that, so it was not done.")
+    raise Restless(t("{title} did not come to rest after that, so it was not done.", title=scene.rules.title))
 
 
 def _play_automatic_unit(scene: Scene[Any]) -> bool:
@@ -252,7 +265,9 @@ def _resume(scene: Scene[Any]) -> bool:
         try:
             _attempt(scene, lambda: _run_again(scene, move), move)
         except Refusal as refusal:
-            scene.say(secret(f"The action that was waiting is called off. {refusal.message}"), "override")
+            scene.say(
+                secret(t("The action that was waiting is called off.") + f" {refusal.whole_text}"), "override"
+            )
     return True
 
 
@@ -284,7 +299,7 @@ def _repeat(before: Snapshot, result: StepResult, command: Command, chance: Chan
         acted += result.acted
         ended += result.ended
         rolled |= result.rolled
-        result.label = f"{len(acted)} turns"
+        result.label = plural(len(acted), "turn")
     return replace(result, lines=lines, acted=acted, ended=ended, rolled=rolled)
 
 

@@ -15,10 +15,38 @@ from .dice import Dice
 from .errors import Refusal, invalid
 from .fields import Field, Kind, Scalar
 from .model import Counter, Effect, Impact, Position, Repeat, Until
+from .text import phrase, t
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 _CONTROL_BUT_LINES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 _SCHEME = re.compile(r"([^/?#]*):")
+
+
+_LIBRARYS_MESSAGES = (
+    phrase("Missing data for required field."),
+    phrase("Field may not be null."),
+    phrase("Invalid input type."),
+    phrase("Not a valid string."),
+    phrase("Not a valid number."),
+    phrase("Not a valid list."),
+    phrase("Not a valid mapping type."),
+    phrase("Unknown field."),
+)
+
+
+def unformatted(text: str) -> str:
+    """Marshmallow formats a validator's error, which would spoil the placeholders of a message."""
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+def within(low: int, high: int) -> validate.Range:
+    return validate.Range(
+        low, high, error=unformatted(t("Must be from {low} to {high}.", low=low, high=high))
+    )
+
+
+def at_most(most: int, problem: str) -> validate.Length:
+    return validate.Length(max=most, error=unformatted(problem))
 
 
 def printable(text: str) -> str:
@@ -35,17 +63,18 @@ class Text(fields.String):
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> str:
         text = str(super()._deserialize(value, attr, data, **kwargs)).replace("\r\n", "\n").strip()
         if len(text) > self.longest:
-            raise ValidationError(f"Longer than {self.longest} characters.")
+            raise ValidationError(t("Longer than {longest} characters.", longest=self.longest))
         if (_CONTROL_BUT_LINES if self.lines else _CONTROL).search(text):
-            raise ValidationError("Contains a control character.")
+            raise ValidationError(t("Contains a control character."))
         if not text and not self.empty:
-            raise ValidationError("Must not be empty.")
+            raise ValidationError(t("Must not be empty."))
         return text
 
 
 class OneOf(fields.String):
     def __init__(self, *choices: str, **more: Any) -> None:
-        super().__init__(validate=validate.OneOf(choices), **more)
+        problem = unformatted(t("Must be one of: {items}.", items=", ".join(choices)))
+        super().__init__(validate=validate.OneOf(choices, error=problem), **more)
 
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> str:
         # msgspec knows a default by identity, and a view should not read differently after a restart.
@@ -55,7 +84,7 @@ class OneOf(fields.String):
 class Flag(fields.Field[bool]):
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> bool:
         if not isinstance(value, bool):
-            raise ValidationError("Must be true or false.")
+            raise ValidationError(t("Must be true or false."))
         return value
 
 
@@ -71,9 +100,8 @@ class StatValue(fields.Field[Scalar]):
 
 
 def whole(low: int = 0, high: int = limits.NUMBER, **more: Any) -> fields.Integer:
-    problem: dict[str, Any] = {"invalid": "Must be a whole number."}
-    within = validate.Range(low, high, error="Must be from {min} to {max}.")
-    return fields.Integer(strict=True, validate=within, error_messages=problem, **more)
+    problem: dict[str, Any] = {"invalid": t("Must be a whole number.")}
+    return fields.Integer(strict=True, validate=within(low, high), error_messages=problem, **more)
 
 
 _STAT_TEXT, _STAT_NUMBER = Text(), whole(-limits.NUMBER)
@@ -96,16 +124,18 @@ class _Several(fields.List[Any]):
 
 
 def several(inner: fields.Field[Any], most: int = limits.LIST, least: int = 0, **more: Any) -> Any:
-    count = validate.Length(least, most, error="Must have {min} to {max} entries.")
+    count = validate.Length(
+        least, most, error=unformatted(t("Must have {least} to {most} entries.", least=least, most=most))
+    )
     return _Several(inner, validate=count, **more)
 
 
 def coordinate(**more: Any) -> fields.Float:
-    return fields.Float(validate=validate.Range(-limits.NUMBER, limits.NUMBER), **more)
+    return fields.Float(validate=within(-limits.NUMBER, limits.NUMBER), **more)
 
 
 def stat_values(**more: Any) -> fields.Dict:
-    few = validate.Length(max=limits.STATS, error="At most {max} stats.")
+    few = at_most(limits.STATS, t("At most {most} stats.", most=limits.STATS))
     return fields.Dict(Text(40), StatValue(allow_none=True), validate=few, **more)
 
 
@@ -118,7 +148,7 @@ def is_image_address(address: str) -> bool:
 def image(**more: Any) -> Text:
     def check(address: str) -> None:
         if not is_image_address(address):
-            raise ValidationError("Must be an http or https address, or a path.")
+            raise ValidationError(t("Must be an http or https address, or a path."))
 
     return Text(limits.ADDRESS, empty=True, validate=check, **more)
 
@@ -142,9 +172,7 @@ class PositionSchema(Schema):
 
 
 def named(inner: fields.Field[Any], most: int = limits.STATS) -> fields.Dict:
-    return fields.Dict(
-        Text(2 * limits.NAME), inner, validate=validate.Length(max=most, error="At most {max}.")
-    )
+    return fields.Dict(Text(2 * limits.NAME), inner, validate=at_most(most, t("At most {most}.", most=most)))
 
 
 class _Record(fields.Nested):
@@ -306,8 +334,12 @@ def read_values(wanted: Iterable[Field], given: Mapping[str, Any]) -> dict[str, 
     known = {field.name: field for field in wanted}
     for name in given:
         if name not in known:
-            takes = f"It takes {', '.join(known)}." if known else "It takes none."
-            raise invalid(f"Unknown here. {takes}", printable(name)[:40])
+            problem = (
+                t("Unknown here. It takes {items}.", items=", ".join(known))
+                if known
+                else t("Unknown here. It takes none.")
+            )
+            raise invalid(problem, printable(name)[:40])
     values = {}
     for name, field in known.items():
         if given.get(name) is not None:
@@ -315,7 +347,7 @@ def read_values(wanted: Iterable[Field], given: Mapping[str, Any]) -> dict[str, 
         elif field.default is not None:
             values[name] = field.default
         elif field.required:
-            raise invalid("A value is needed.", name)
+            raise invalid(t("A value is needed."), name)
     return values
 
 
@@ -335,4 +367,10 @@ def _first_fault(messages: Any, *field: str | int) -> Refusal:
         elif key != "_schema" and not (field and key in ("key", "value")):
             field += (printable(key)[:40],)
     problem = messages[0] if isinstance(messages, list) else messages
-    return invalid(problem, *field) if field else invalid(f"Expected a JSON object. {problem}")
+    if problem in _LIBRARYS_MESSAGES:
+        problem = t(problem)
+    return (
+        invalid(problem, *field)
+        if field
+        else invalid(t("Expected a JSON object. {problem}", problem=problem))
+    )

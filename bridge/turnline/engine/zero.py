@@ -4,8 +4,16 @@ from typing import Literal
 
 from msgspec import Struct
 
+from .text import t
+
 DEAD, STABLE, DYING, SUCCESSES, FAILURES = "dead", "stable", "dying", "successes", "failures"
-TALLIES = (DEAD, STABLE, DYING, SUCCESSES, FAILURES)
+TALLIES = {
+    DEAD: t("Dead"),
+    STABLE: t("Stable"),
+    DYING: t("Dying"),
+    SUCCESSES: t("Successes"),
+    FAILURES: t("Failures"),
+}
 """The counters of someone who is down. A character keeps them."""
 
 
@@ -28,7 +36,7 @@ class Zero(Struct, frozen=True, omit_defaults=True):
     """Whether a blow of half the maximum is a major wound, without which nobody is dying."""
     death_roll: Literal["none", "remind", "tally", "recovery"] = "none"
     due: Literal["turn", "round"] = "turn"
-    label: str = "a death save"
+    label: str = t("a death save")
     """What the roll is called, or the whole reminder."""
     sides: int = 20
     under: str = ""

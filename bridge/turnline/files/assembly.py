@@ -19,6 +19,7 @@ from ..engine.naming import close_gaps
 from ..engine.presets import starting_options
 from ..engine.ruleset import Ruleset
 from ..engine.scene import Scene
+from ..engine.text import t
 from ..engine.validation import load, printable
 from ..schemas import DOCUMENT, Document
 from .draft import Candidate, Context, Draft, Joined
@@ -43,7 +44,11 @@ def assemble(preview: Preview, draft: Draft, context: Context) -> None:
             # A secret namesake is the PC's double, and not the PC.
             if one.name.casefold() in pc_names and not one.is_secret:
                 already_here.append(one)
-                text = f"{one.place}: {quoted(one.name)} is here already, and is not added again."
+                text = t(
+                    "{place}: {text} is here already, and is not added again.",
+                    place=one.place,
+                    text=quoted(one.name),
+                )
                 preview.doubts.append(Doubt(text, entry=index))
             else:
                 entry.copies = one.count
@@ -54,7 +59,11 @@ def assemble(preview: Preview, draft: Draft, context: Context) -> None:
     every_copy = (index for index, entry in enumerate(preview.entries) for _ in range(entry.copies))
     origins = list(itertools.islice(every_copy, limits.COMBATANTS + 1))
     if len(origins) > limits.COMBATANTS:
-        text = f"{candidates[origins[-1]].place}: An encounter holds at most {limits.COMBATANTS} combatants."
+        text = t(
+            "{place}: An encounter holds at most {most} combatants.",
+            place=candidates[origins[-1]].place,
+            most=limits.COMBATANTS,
+        )
         preview.doubts.append(Doubt(text, blocks=True, code="too_large"))
     if any(doubt.blocks for doubt in preview.doubts):
         return
@@ -136,9 +145,9 @@ def _document(
     except Refusal as refusal:
         match refusal.field:
             case ("combatants", int(index), *rest) if index >= shift:
-                refusal.reword(refusal.reason, ("combatants", origins[index - shift], *rest))
+                refusal.reword(refusal.text, ("combatants", origins[index - shift], *rest))
             case ("combatants", int(index), *_):
-                refusal.reword(f"{party[index].name}: {refusal.reason}", ())
+                refusal.reword(f"{party[index].name}: {refusal.text}", ())
         raise
     document.options = _in_games_order(document.options, rules.option_fields)
     for one in document.combatants:

@@ -6,6 +6,8 @@ import unicodedata
 from typing import Any
 
 from ..engine.fields import Field
+from ..engine.language import english
+from ..engine.text import t
 from .matching import match_key, matches
 from .previews import quoted
 from .vocabulary import HIDING_WORDS, SHOWING_WORDS, SIDES
@@ -104,7 +106,7 @@ def parse_value(field: Field, value: Any) -> Any:
             if chosen := _choice(field, text):
                 return chosen
             choices = ", ".join(choice.value for choice in field.choices) or "pc, npc"
-            raise ValueError(f"{quoted(text)} is not one of: {choices}.")
+            raise ValueError(t("{text} is not one of: {choices}.", text=quoted(text), choices=choices))
     return text
 
 
@@ -112,14 +114,16 @@ def whole_number(text: str) -> int:
     # A spreadsheet marks a number that it holds as text with ' or ="…".
     plain = unicodedata.normalize("NFKC", text).lstrip("'=").strip('"').replace("−", "-").replace("–", "-")
     if _AMBIGUOUS.fullmatch(plain):
-        raise ValueError(f"{quoted(text)} could be thousands or a fraction. Write it with digits only.")
+        raise ValueError(
+            t("{text} could be thousands or a fraction. Write it with digits only.", text=quoted(text))
+        )
     if found := _WHOLE.match(plain) or _WITH_THOUSANDS.match(plain):
         return int(re.sub(r"[^-0-9]", "", found[0]))
     if _EXPONENT.fullmatch(plain) and (number := float(plain.replace(",", "."))).is_integer():
         return int(number)
     if found := _MEASURE.fullmatch(plain) or _BONUS.fullmatch(plain):
         return int(found[1])
-    raise ValueError(f"{quoted(text)} is not a whole number.")
+    raise ValueError(t("{text} is not a whole number.", text=quoted(text)))
 
 
 def _flag(field: Field, text: str) -> bool:
@@ -128,12 +132,14 @@ def _flag(field: Field, text: str) -> bool:
     # A spreadsheet may write 1 as 1.0.
     word = re.sub(r"^([01])[.,]0+$", r"\1", text.casefold())
     if word not in _FLAGS:
-        raise ValueError(f"{quoted(text)} is neither yes nor no.")
+        raise ValueError(t("{text} is neither yes nor no.", text=quoted(text)))
     return _FLAGS[word]
 
 
 def _choice(field: Field, text: str) -> str | None:
-    words = {one.value: one.value for one in field.choices} | {one.label: one.value for one in field.choices}
+    words = {one.value: one.value for one in field.choices} | {
+        english(one.label): one.value for one in field.choices
+    }
     if field.name == "side":
         words = SIDES
     alike = (value for word, value in words.items() if matches(text, word))

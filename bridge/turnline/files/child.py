@@ -16,13 +16,14 @@ from gevent import subprocess
 from gevent.lock import Semaphore
 
 from ..engine.errors import Refusal
+from ..engine.text import t
 
 SECONDS = 20
 MEMORY = 512 * 1024 * 1024
 IDLE_SECONDS = 120
 COMMAND = "read-files"
 _ANSWER, _REFUSAL = b"A", b"R"
-_ADVICE = "Copy the roster into a new file, or paste its cells."
+_ADVICE = t("Copy the roster into a new file, or paste its cells.")
 
 Child = subprocess.Popen[bytes]
 _seats = Semaphore(2)
@@ -45,14 +46,18 @@ def run(job: Callable[..., bytes], *args: Any, asker: str = "") -> bytes:
         except TimeoutError:
             _end(child)
             raise Refusal(
-                f"Reading this file takes over {SECONDS} seconds. {_ADVICE}", code="too_large"
+                t("Reading this file takes over {most} seconds. {advice}", most=SECONDS, advice=_ADVICE),
+                code="too_large",
             ) from None
         except (EOFError, OSError):
             _end(child)
             if child not in _busy:
-                raise Refusal("Reading the file was cancelled.") from None
-            most = f"Reading this file takes over {MEMORY // 2**20} MB of memory"
-            raise Refusal(f"{most}, or it is damaged. {_ADVICE}", code="too_large") from None
+                raise Refusal(t("Reading the file was cancelled.")) from None
+            problem = t(
+                "Reading this file takes over {number} MB of memory, or it is damaged.",
+                number=MEMORY // 2**20,
+            )
+            raise Refusal(f"{problem} {_ADVICE}", code="too_large") from None
         finally:
             _busy.pop(child, None)
         _idle[child] = gevent.spawn_later(IDLE_SECONDS, _retire, child)
@@ -112,7 +117,7 @@ def serve(jobs: IO[bytes], answers: IO[bytes]) -> None:
             try:
                 mark, answer = _ANSWER, job(*args)
             except Refusal as refusal:
-                mark, answer = _REFUSAL, json.dumps([refusal.code, refusal.reason, refusal.field]).encode()
+                mark, answer = _REFUSAL, json.dumps([refusal.code, refusal.text, refusal.field]).encode()
             _send(answers, mark)
             _send(answers, answer)
 

@@ -8,9 +8,10 @@ from typing import Any
 from ..catalog import Catalog
 from ..engine.fields import Choice, Field
 from ..engine.ruleset import Ruleset
+from ..engine.text import t
 from . import previews
 from .cell_values import fits, is_blank, is_flag, is_measure
-from .matching import closest_field, index_fields, lowercase_words, match_key
+from .matching import closest_field, index_fields, index_titles, lowercase_words, match_key
 from .previews import Doubt, Preview, quoted, shortened
 from .tables import KnownTitles, Table, is_untitled
 from .vocabulary import COMBATANT_FIELDS, COUNT, HIDING_WORDS, POSSIBLE_FIELDS, SHOWING_WORDS, might_hide
@@ -19,10 +20,10 @@ NOTES, SKIP, OTHER_GAME = "notes", "skip", "other"
 ASK = ""
 """Stands for the meaning of a column about which the GM is asked."""
 _EXTRA_FIELDS = (
-    Field.flag("is_pc", "Is a player character"),
-    Field.flag("is_npc", "Is an NPC"),
-    Field("health_dice", "text", "Dice for health"),
-    Field.number("temp", "Temporary points"),
+    Field.flag("is_pc", t("Is a player character")),
+    Field.flag("is_npc", t("Is an NPC")),
+    Field("health_dice", "text", t("Dice for health")),
+    Field.number("temp", t("Temporary points")),
 )
 _POSSIBLE_MEANINGS = [(match_key(title), field.name) for field in POSSIBLE_FIELDS for title in field.aka]
 _BRACKETS_AT_END = re.compile(r" ?[(\[][^()\[\]]*[)\]]$")
@@ -30,7 +31,7 @@ _BRACKETS_AT_END = re.compile(r" ?[(\[][^()\[\]]*[)\]]$")
 
 def every_title(catalog: Catalog) -> KnownTitles:
     """The titles that mark a row as a header, in whatever game."""
-    return index_fields(POSSIBLE_FIELDS) | index_fields(COMBATANT_FIELDS, _every_stat(catalog))
+    return index_fields(POSSIBLE_FIELDS) | index_titles(COMBATANT_FIELDS, _every_stat(catalog))
 
 
 def _every_stat(catalog: Catalog) -> list[Field]:
@@ -67,7 +68,7 @@ class Columns:
         common = {field.name: field for field in COMBATANT_FIELDS}
         stats = {field.name: field for field in (*rules.stat_fields.values(), *_EXTRA_FIELDS)}
         self.fields = common | {name: field for name, field in stats.items() if name not in common}
-        self.fields_by_title = index_fields(COMBATANT_FIELDS, rules.stat_fields.values())
+        self.fields_by_title = index_titles(COMBATANT_FIELDS, rules.stat_fields.values())
         self.stats_of_any_game = {match_key(stat.name): stat for stat in _every_stat(catalog)}
         self.taken: dict[str, Column] = {}
         self.doubts: list[Doubt] = []
@@ -101,24 +102,30 @@ class Columns:
                     self._assign(column, meaning)
         # A list of players has no other names than theirs.
         if "name" not in self.taken and (players := self.taken.get("owners")) and players.is_guessed:
-            self._doubt(players, "No column is called Name, so the names are taken from this one.")
+            self._doubt(players, t("No column is called Name, so the names are taken from this one."))
             self._assign(self.taken.pop("owners"), "name")
         if "name" not in self.taken:
-            advice = "The first row names the columns, such as Name, Side and the stats."
-            text = f"{self.table.header.place}: There is no column called Name. {advice}"
+            advice = t("The first row names the columns, such as Name, Side and the stats.")
+            text = t(
+                "{place}: There is no column called Name. {advice}",
+                place=self.table.header.place,
+                advice=advice,
+            )
             self.doubts.insert(0, Doubt(text, blocks=True))
         elif not self.taken.keys() & {"health", "max_health", "health_dice"}:
-            self.doubts.append(Doubt("No column is taken as Health, so nobody’s is kept."))
+            self.doubts.append(Doubt(t("No column is taken as Health, so nobody’s is kept.")))
         if (counts := self.taken.get("count")) and counts.is_guessed and _numbers_the_rows(counts.cells):
-            self._doubt(counts, "It may number the rows, but is taken as the number of copies.")
+            self._doubt(counts, t("It may number the rows, but is taken as the number of copies."))
         for name, column in self.taken.items():
             measure = next(filter(is_measure, column.cells), None)
             if measure and self.fields[name].kind == "number" and name not in ("health", "max_health"):
-                self._doubt(column, f"Only the first number of {quoted(measure)} is taken, unconverted.")
+                self._doubt(
+                    column, t("Only the first number of {text} is taken, unconverted.", text=quoted(measure))
+                )
 
     def show_in(self, preview: Preview) -> None:
         preview.meanings = [Choice(name, field.label) for name, field in self.fields.items()]
-        preview.meanings += [Choice(OTHER_GAME, "Another game’s stat"), Choice(SKIP, "Leave out")]
+        preview.meanings += [Choice(OTHER_GAME, t("Another game’s stat")), Choice(SKIP, t("Leave out"))]
         for column in self.all:
             if column.cells or not is_untitled(column.title):
                 sample = shortened(", ".join(column.cells[:3]))
@@ -128,14 +135,18 @@ class Columns:
         titles = {column.title.casefold() for column in self.all}
         for title, meaning in chosen.items():
             if title.casefold() not in titles:
-                text = f"There is no column {quoted(title)} to give a meaning to."
+                text = t("There is no column {text} to give a meaning to.", text=quoted(title))
                 self.doubts.append(Doubt(text, blocks=True))
             elif meaning not in (*self.fields, SKIP, OTHER_GAME):
-                text = f"{quoted(meaning)} is not one of: {', '.join((*self.fields, SKIP))}."
+                text = t(
+                    "{text} is not one of: {items}.",
+                    text=quoted(meaning),
+                    items=", ".join((*self.fields, SKIP)),
+                )
                 self.doubts.append(Doubt(text, blocks=True, column=title))
 
     def _doubt(self, column: Column, text: str, blocks: bool = False) -> None:
-        place = f"{self.table.header.place}, column {quoted(column.title)}"
+        place = t("{place}, column {text}", place=self.table.header.place, text=quoted(column.title))
         self.doubts.append(Doubt(f"{place}: {text}", blocks, column.title))
 
     def _assign(self, column: Column, meaning: str) -> None:
@@ -151,11 +162,20 @@ class Columns:
             self._assign(column, SKIP)
         elif column.is_guessed and not rival.is_guessed:
             label = self.fields[meaning].label
-            self._doubt(column, f"It is kept in the notes, since {quoted(rival.title)} is {label}.")
+            self._doubt(
+                column,
+                t("It is kept in the notes, since {text} is {label}.", text=quoted(rival.title), label=label),
+            )
             self._assign(column, NOTES)
         else:
-            both = f"{quoted(rival.title)} and {quoted(column.title)} are both {self.fields[meaning].label}"
-            text = f"{self.table.header.place}: The columns {both}. Only one can count."
+            label, place = self.fields[meaning].label, self.table.header.place
+            text = t(
+                "{place}: The columns {text} and {other} are both {label}. Only one can count.",
+                place=place,
+                text=quoted(rival.title),
+                other=quoted(column.title),
+                label=label,
+            )
             self.doubts.append(Doubt(text, blocks=True, column=column.title))
 
     def _by_choice(self, column: Column, meaning: str | None) -> str | None:
@@ -194,7 +214,9 @@ class Columns:
         # In a row or two that someone typed, a word is more likely a slip. A sentence is not.
         may_be_slip = self.table.is_typed and len(cells) <= 2 and all(cell.count(" ") < 3 for cell in cells)
         if field.kind == "number" and mostly_words and not may_be_slip:
-            self._doubt(column, f"It holds words, so it is kept in the notes and not as {field.label}.")
+            self._doubt(
+                column, t("It holds words, so it is kept in the notes and not as {label}.", label=field.label)
+            )
             return NOTES
         return field.name
 
@@ -219,7 +241,7 @@ class Columns:
         if bare_title == column.title or not field or field.name == NOTES:
             return None
         if field.name not in self.taken:
-            self._doubt(column, f"It is taken as {field.label}.")
+            self._doubt(column, t("It is taken as {label}.", label=field.label))
             return field.name
         return field.name if column.title == f"{bare_title} (2)" else None
 
@@ -240,9 +262,9 @@ class Columns:
             return None
         if column.cells == ["1"] or _numbers_the_rows(column.cells):
             if len(column.cells) > 1:
-                self._doubt(column, "It seems to number the rows, so it is not taken as Count.")
+                self._doubt(column, t("It seems to number the rows, so it is not taken as Count."))
             return SKIP
-        self._doubt(column, "It is taken as Count, the number of copies.")
+        self._doubt(column, t("It is taken as Count, the number of copies."))
         return "count"
 
     def _by_cells(self, column: Column) -> str | None:
@@ -251,22 +273,31 @@ class Columns:
         if untitled and (not cells or is_index):
             return SKIP
         if self._might_hide(column):
-            advice = "Say whether it means Hidden, Visible or something else."
-            self._doubt(column, f"It may be meant to hide someone from the players. {advice}", blocks=True)
+            advice = t("Say whether it means Hidden, Visible or something else.")
+            self._doubt(
+                column,
+                t("It may be meant to hide someone from the players. {advice}", advice=advice),
+                blocks=True,
+            )
             return ASK
         if not untitled and self._can_mean(column, "side") and not self.taken.keys() & {"is_pc", "is_npc"}:
-            self._doubt(column, "It is taken as Side, because of what it holds.")
+            self._doubt(column, t("It is taken as Side, because of what it holds."))
             return "side"
         # Without one known column, the file may well be prose rather than a roster.
         is_roster = self.taken or self.table.layout == "bare"
         if is_roster and "name" not in self.taken and cells and not any(fits(COUNT, cell) for cell in cells):
-            self._doubt(column, "No column is called Name, so the names are taken from this one.")
+            self._doubt(column, t("No column is called Name, so the names are taken from this one."))
             return "name"
         if untitled and self.table.layout != "bare":
             index = self.all.index(column)
             row = next(row for row in self.table.rows if not is_blank(row.cells[index]))
-            stray = f"{row.place}: {quoted(row.cells[index])} is in column {index + 1}, which has no title."
-            advice = "Name the column, or put quotes round a value that holds the separator."
+            stray = t(
+                "{place}: {text} is in column {number}, which has no title.",
+                place=row.place,
+                text=quoted(row.cells[index]),
+                number=index + 1,
+            )
+            advice = t("Name the column, or put quotes round a value that holds the separator.")
             self.doubts.append(Doubt(f"{stray} {advice}", blocks=True, column=column.title))
             return ASK
         return None
@@ -277,7 +308,9 @@ class Columns:
         closest = closest_field(column.title, self.fields_by_title)
         # A short title such as Int is a word of its own, however like another it is.
         if column.cells and len(match_key(column.title)) > 3 and closest and closest.name not in self.taken:
-            self._doubt(column, f"It is kept in the notes. If it means {closest.label}, say so.")
+            self._doubt(
+                column, t("It is kept in the notes. If it means {label}, say so.", label=closest.label)
+            )
         elif column.cells and self.table.is_typed and might_hide(column.title):
-            self._doubt(column, "It is kept in the notes, and hides nobody.")
+            self._doubt(column, t("It is kept in the notes, and hides nobody."))
         return NOTES

@@ -7,14 +7,16 @@ from ..catalog import Catalog
 from ..engine import limits
 from ..engine.errors import FieldPath, Refusal, invalid
 from ..engine.fields import Field
+from ..engine.language import english
 from ..engine.ruleset import Ruleset
+from ..engine.text import t
 from ..engine.validation import CombatantSchema
 from ..schemas import DOCUMENT
 from .cell_values import parse_value
 from .draft import Candidate, Draft
 from .formats.structured import as_document
 from .health import Health, read_health
-from .matching import closest_field, find_game, index_fields, match_key, matches
+from .matching import closest_field, find_game, index_fields, index_titles, match_key, matches
 from .previews import Doubt, shortened
 from .vocabulary import COMBATANT_FIELDS, might_hide
 
@@ -35,7 +37,7 @@ def is_document(data: Any, games: list[Ruleset[Any]]) -> bool:
     entries = [one for one in data if isinstance(one, dict)] if isinstance(data, list) else []
     if any(isinstance(one.get("stats"), dict) or "position" in one for one in entries):
         return True
-    known = index_fields(_COMBATANT_KEYS, *(game.stat_fields.values() for game in games))
+    known = index_titles(_COMBATANT_KEYS, *(game.stat_fields.values() for game in games))
     pairs = (pair for one in entries for pair in one.items())
     return all(match_key(name) in known and not isinstance(value, dict) for name, value in pairs)
 
@@ -56,23 +58,23 @@ class _Reader:
     def read(self, data: dict[str, Any], ruleset: str | None, catalog: Catalog) -> Draft:
         data = {name: value for name, value in data.items() if name != "$schema"}
         document = _parse_fields(data, _DOCUMENT_FIELDS, ())
-        self._pop_unknown(document, _DOCUMENT_FIELDS, (), "It is left out.")
+        self._pop_unknown(document, _DOCUMENT_FIELDS, (), t("It is left out."))
         game = document.get("ruleset") or ruleset
         if not isinstance(game, str):
-            raise invalid(f"Name the game. There are: {', '.join(catalog)}.", "ruleset")
+            raise invalid(t("Name the game. There are: {items}.", items=", ".join(catalog)), "ruleset")
         rules = find_game(game, catalog)
         if isinstance(preset := document.get("preset"), str):
             document["preset"] = _preset_id(preset, rules)
         if isinstance(options := document.get("options"), dict):
-            known = index_fields(rules.option_fields.values())
+            known = index_titles(rules.option_fields.values())
             document["options"] = _parse_fields(options, known, ("options",))
         combatants = document.pop("combatants", [])
         if not isinstance(combatants, list):
-            raise invalid("Not a valid list.", "combatants")
+            raise invalid(t("Not a valid list."), "combatants")
         if len(combatants) > limits.COMBATANTS:
-            problem = f"An encounter holds at most {limits.COMBATANTS}."
+            problem = t("An encounter holds at most {most}.", most=limits.COMBATANTS)
             raise Refusal(problem, code="too_large", field=["combatants"])
-        known = index_fields(_COMBATANT_KEYS, rules.stat_fields.values())
+        known = index_titles(_COMBATANT_KEYS, rules.stat_fields.values())
         candidates = [self._candidate(one, rules, known, n) for n, one in enumerate(combatants)]
         return Draft(rules, document, candidates, self._doubt_for, list(self.doubts_by_name.values()))
 
@@ -81,11 +83,11 @@ class _Reader:
 
     def _candidate(self, data: Any, rules: Ruleset[Any], known: Mapping[str, Field], index: int) -> Candidate:
         path = ("combatants", index)
-        one = Candidate(f"Combatant {index + 1}", data)
+        one = Candidate(t("Combatant {number}", number=index + 1), data)
         if not isinstance(data, dict):
             return one
         one.fields = fields = _parse_fields(data, known, path)
-        unknown = self._pop_unknown(fields, known, path, "It is kept in the notes.")
+        unknown = self._pop_unknown(fields, known, path, t("It is kept in the notes."))
         if unknown and isinstance(notes := fields.get("notes", ""), str):
             lines = (notes, *(f"{name}: {value}" for name, value in unknown.items()))
             fields["notes"] = "\n".join(filter(None, lines))[: limits.NOTE]
@@ -94,7 +96,7 @@ class _Reader:
         one.keep_secrets()
         one.count = fields.pop("count", 1)
         if type(one.count) is not int or not 1 <= one.count <= limits.COMBATANTS:
-            raise invalid(f"Must be from 1 to {limits.COMBATANTS}.", *path, "count")
+            raise invalid(t("Must be from 1 to {most}.", most=limits.COMBATANTS), *path, "count")
         if isinstance(fields.get("stats", {}), dict):
             fields["stats"] = stats = _gather_stats(fields, rules, (*path, "stats"))
             if isinstance(stats.get("health"), Health):
@@ -109,30 +111,32 @@ class _Reader:
         for name in unknown:
             place = (*path, shortened(name))
             if might_hide(name):
-                raise invalid("Unknown field. To keep someone from the players, call it “hidden”.", *place)
+                raise invalid(t("Unknown field. To keep someone from the players, call it “hidden”."), *place)
             if len(match_key(name)) > 3 and (meant := closest_field(name, known)):
-                raise invalid(f"Unknown field. Call it “{meant.name}” if that is meant.", *place)
+                raise invalid(
+                    t("Unknown field. Call it “{label}” if that is meant.", label=meant.name), *place
+                )
             # Only a few get a doubt, since finding a line parses the whole file again.
             if name not in self.doubts_by_name and len(self.doubts_by_name) < 10:
-                text = self.with_line(invalid(f"Unknown field. {outcome}", *place))
+                text = self.with_line(invalid(t("Unknown field.") + f" {outcome}", *place))
                 self.doubts_by_name[name] = Doubt(text)
         return unknown
 
 
 def _preset_id(written: str, rules: Ruleset[Any]) -> str:
     """A file may name a preset by its title. An unknown name is left as it is, to be refused later."""
-    alike = [one.id for one in rules.presets if matches(written, one.id, one.title)]
+    alike = [one.id for one in rules.presets if matches(written, one.id, english(one.title))]
     return alike[0] if len(alike) == 1 else written
 
 
 def _gather_stats(fields: dict[str, Any], rules: Ruleset[Any], path: FieldPath) -> dict[str, Any]:
     """A combatant's stats may stand beside its name as well as under `stats`."""
-    known = index_fields(rules.stat_fields.values())
+    known = index_titles(rules.stat_fields.values())
     beside_name = {name: fields.pop(name) for name in list(fields) if name in rules.stat_fields}
     stats = _parse_fields(fields.get("stats", {}), known, path, beside_name)
     for name, value in stats.items():
         if value is True and match_key(name) not in known and might_hide(name):
-            raise invalid("To hide someone, put “hidden” beside the name.", *path, name)
+            raise invalid(t("To hide someone, put “hidden” beside the name."), *path, name)
     return stats
 
 
@@ -145,7 +149,7 @@ def _parse_fields(
         field = known.get(match_key(name))
         name = field.name if field else name.strip()
         if name in parsed:
-            raise invalid("Given twice.", *path, shortened(name))
+            raise invalid(t("Given twice."), *path, shortened(name))
         try:
             if field and name == "health" and isinstance(value, str):
                 parsed[name] = read_health(value)

@@ -12,6 +12,7 @@ from ..engine.model import Cast
 from ..engine.naming import id_gives_away
 from ..engine.ruleset import Ruleset
 from ..engine.snapshot import Snapshot
+from ..engine.text import t
 from .health import Health
 from .previews import Doubt, quoted
 from .vocabulary import HIDDEN_MARK
@@ -77,16 +78,19 @@ class Candidate:
 
     def hide(self, reason: str) -> None:
         self.fields["hidden"] = True
-        self.warn(f"{reason}, so this one is hidden from the players.")
+        self.warn(t("{reason}, so this one is hidden from the players.", reason=reason))
 
     def keep_secrets(self) -> None:
         """Acts on a name that says it is hidden, and on an id that would give an alias away."""
         if id_gives_away(self.fields):
             self.warn(
-                f"The id {quoted(str(self.fields.pop('id')))} would give the alias away, so it is left out."
+                t(
+                    "The id {text} would give the alias away, so it is left out.",
+                    text=quoted(str(self.fields.pop("id"))),
+                )
             )
         if (name := HIDDEN_MARK.sub("", self.name).strip()) and name != self.name:
-            self.hide(f"The name is {quoted(self.name)}")
+            self.hide(t("The name is {text}", text=quoted(self.name)))
             self.fields["name"] = name
 
     def make_copy(self, number: int, random: Random, roll: bool) -> Any:

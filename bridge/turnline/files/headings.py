@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from ..engine.text import listing, t
 from .matching import lowercase_words, match_key
 from .previews import Doubt, quoted
 from .vocabulary import HIDDEN_MARK, SHOWING_WORDS, SIDES, says_hidden
@@ -18,7 +19,9 @@ def of_table(titles: list[str], names: str, doubts: list[Doubt]) -> Facts:
     """What the titles over a table say of everyone in it. `names` is the title of its column of names."""
     facts: Facts = {"side": "pc"} if _SIDES.get(match_key(names)) == "pc" else {}
     if title := next(filter(says_hidden, titles), None):
-        doubts.append(Doubt(f"The title {quoted(title)} hides everyone under it from the players."))
+        doubts.append(
+            Doubt(t("The title {text} hides everyone under it from the players.", text=quoted(title)))
+        )
         facts["hidden"] = True
     return facts
 
@@ -50,11 +53,13 @@ def _for_foes(before: Facts) -> Facts:
     return {name: value for name, value in before.items() if value != "pc"}
 
 
-def effect_of(facts: Facts) -> str:
+def meaning_of(heading: str, facts: Facts) -> str:
     effects = {
-        "side": f"are {facts.get('side', '').upper()}s",
-        "wave": "wait in a wave",
-        "hidden": "are hidden",
+        "side": t("are PCs") if facts.get("side") == "pc" else t("are NPCs"),
+        "wave": t("wait in a wave"),
+        "hidden": t("are hidden"),
     }
-    said = " and ".join(text for name, text in effects.items() if name in facts)
-    return f", and those under it {said}" if said else ""
+    said = listing([text for name, text in effects.items() if name in facts])
+    if said:
+        return t("{heading} is taken as a heading, and those under it {said}.", heading=heading, said=said)
+    return t("{heading} is taken as a heading.", heading=heading)

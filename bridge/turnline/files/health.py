@@ -5,6 +5,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from ..engine.dice import NOTATION, Dice
+from ..engine.text import t
 from .cell_values import is_blank, whole_number
 from .previews import quoted
 
@@ -45,8 +46,8 @@ def read_health(text: str) -> Health:
     if found := _OUT_OF.fullmatch(plain):
         return Health(int(found[1]), int(found[2]))
     if _DATE.fullmatch(plain):
-        advice = "A spreadsheet makes one of 9/12, unless the column is formatted as text"
-        raise ValueError(f"{quoted(text)} is a date. {advice}.")
+        advice = t("A spreadsheet makes one of 9/12, unless the column is formatted as text.")
+        raise ValueError(t("{text} is a date. {advice}", text=quoted(text), advice=advice))
     return Health(whole_number(text))
 
 

@@ -7,10 +7,13 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
+from .. import languages
 from ..catalog import Catalog
 from ..engine.errors import invalid
 from ..engine.fields import Field
+from ..engine.language import english
 from ..engine.ruleset import Ruleset
+from ..engine.text import t
 from .previews import quoted
 
 
@@ -36,9 +39,25 @@ _cached_key = lru_cache(maxsize=4096)(match_key)
 def index_fields(*groups: Iterable[Field]) -> dict[str, Field]:
     """Fields by the match key of each of their names. A true name beats a label, which beats an `aka`."""
     fields = [field for group in groups for field in group]
-    names = [(field.name, field) for field in fields] + [(field.label, field) for field in fields]
+    names = [(field.name, field) for field in fields] + [(english(field.label), field) for field in fields]
     names += [(aka, field) for field in fields for aka in field.aka]
     return {_cached_key(name): field for name, field in reversed(names) if _cached_key(name)}
+
+
+def index_titles(*groups: Iterable[Field]) -> dict[str, Field]:
+    """The same, with their labels in every language. "Nombre" is a name or a count, so it is left out."""
+    fields = [field for group in groups for field in group]
+    translated: dict[str, dict[str, Field]] = {}
+    for language in languages.spoken():
+        for field in fields:
+            translated.setdefault(_cached_key(language.say(field.label)), {})[field.name] = field
+    clear = {
+        title: field
+        for title, meant in translated.items()
+        if title and len(meant) == 1
+        for field in meant.values()
+    }
+    return clear | index_fields(fields)
 
 
 def closest_field(name: str, known: Mapping[str, Field]) -> Field | None:
@@ -52,7 +71,10 @@ def find_game(name: str, catalog: Catalog) -> Ruleset[Any]:
     """Finds a game by its id or its title."""
     if name in catalog:
         return catalog[name]
-    alike = [rules for id, rules in catalog.items() if matches(name, id, rules.title)]
+    alike = [rules for id, rules in catalog.items() if matches(name, id, english(rules.title))]
     if len(alike) == 1:
         return alike[0]
-    raise invalid(f"There is no game {quoted(name)}. There are: {', '.join(catalog)}.", "ruleset")
+    raise invalid(
+        t("There is no game {text}. There are: {items}.", text=quoted(name), items=", ".join(catalog)),
+        "ruleset",
+    )

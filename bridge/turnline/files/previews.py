@@ -10,6 +10,7 @@ from ..engine import limits
 from ..engine.errors import Code, Refusal
 from ..engine.fields import Choice
 from ..engine.namesakes import Namesake
+from ..engine.text import t
 from ..engine.validation import CombatantSchema, Flag, OneOf, Text, printable, several, whole
 from ..schemas import Document
 
@@ -121,9 +122,11 @@ class _File(fields.Field[bytes]):
         try:
             content = convert(value, bytes)
         except MsgspecError:
-            raise ValidationError("Must be the file in base64.") from None
+            raise ValidationError(t("Must be the file in base64.")) from None
         if len(content) > FILE_BYTES:
-            raise Refusal(f"A file may be at most {FILE_BYTES // 2**20} MB.", code="too_large")
+            raise Refusal(
+                t("A file may be at most {number} MB.", number=FILE_BYTES // 2**20), code="too_large"
+            )
         return content
 
 

@@ -10,7 +10,7 @@ from ..decoding import CODE_PAGES, decode
 from ..engine import limits
 from ..engine.errors import Refusal, invalid
 from ..engine.fields import Choice
-from ..engine.text import plural
+from ..engine.text import plural, t
 from ..schemas import Document
 from . import child, documents, rosters
 from .assembly import assemble
@@ -44,7 +44,7 @@ def preview_in_child(
         answer = child.run(_encoded_preview, data, file_name, context, choices, asker=asker)
     except Refusal as refusal:
         return Preview(
-            "roster", doubts=[Doubt(refusal.message, blocks=True, code=refusal.code)], choices=choices
+            "roster", doubts=[Doubt(refusal.whole_text, blocks=True, code=refusal.code)], choices=choices
         )
     return msgspec.json.decode(answer, type=Preview)
 
@@ -66,10 +66,12 @@ def build_preview(data: bytes, file_name: str, context: Context, choices: Choice
         preview.stats = [Choice(stat.name, stat.label) for stat in draft.rules.stat_fields.values()]
         assemble(preview, draft, context)
     except Refusal as refusal:
-        preview.doubts.append(Doubt(refusal.message, blocks=True, code=refusal.code))
+        preview.doubts.append(Doubt(refusal.whole_text, blocks=True, code=refusal.code))
     preview.doubts.sort(key=lambda doubt: not doubt.blocks)
     if unlisted := preview.doubts[_MOST_DOUBTS:]:
-        preview.doubts[_MOST_DOUBTS:] = [Doubt(f"Doubts that are not listed: {len(unlisted)}.")]
+        preview.doubts[_MOST_DOUBTS:] = [
+            Doubt(t("Doubts that are not listed: {count}.", count=len(unlisted)))
+        ]
     return preview
 
 
@@ -93,7 +95,9 @@ def export_in(data: bytes) -> bytes:
             return text.encode()
         case "recap":
             raise invalid(detection.WRONG_KIND["recap"])
-    raise invalid("This is not an export. A roster or an encounter file starts a new encounter.", "turnline")
+    raise invalid(
+        t("This is not an export. A roster or an encounter file starts a new encounter."), "turnline"
+    )
 
 
 def _text_unless_workbook(data: bytes) -> str:
@@ -107,11 +111,13 @@ def _decode(data: bytes, context: Context, preview: Preview) -> str:
         preview.code_pages = [Choice(*pair) for pair in CODE_PAGES.items()]
         preview.choices.code_page = encoding
         if not chosen_page:
-            guess = f"The file is not in Unicode, and is read as {CODE_PAGES[encoding]}."
-            preview.doubts.append(Doubt(f"{guess} If a name looks wrong, choose another alphabet."))
+            guess = t("The file is not in Unicode, and is read as {alphabet}.", alphabet=CODE_PAGES[encoding])
+            preview.doubts.append(
+                Doubt(t("{guess} If a name looks wrong, choose another alphabet.", guess=guess))
+            )
     if "\ufffd" in text:
         line = text.count("\n", 0, text.index("\ufffd")) + 1
-        preview.doubts.append(Doubt(f"Line {line}: A character cannot be read."))
+        preview.doubts.append(Doubt(t("Line {line}: A character cannot be read.", line=line)))
     return tidy(text)
 
 
@@ -120,7 +126,7 @@ def _read_workbook(data: bytes, context: Context, preview: Preview) -> Draft:
     if book.errors:
         cells = plural(book.errors, "cell")
         preview.doubts.append(
-            Doubt(f"The workbook has an error, or a formula with no saved result, in {cells}.")
+            Doubt(t("The workbook has an error, or a formula with no saved result, in {cells}.", cells=cells))
         )
     tables = find_tables(book.sheets, every_title(context.catalog), preview)
     return _read_roster(tables, context, preview)
@@ -129,7 +135,7 @@ def _read_workbook(data: bytes, context: Context, preview: Preview) -> Draft:
 def _read_text(text: str, file_name: str, context: Context, preview: Preview) -> Draft:
     catalog, titles = context.catalog, every_title(context.catalog)
     if not text.strip():
-        raise invalid("The file is empty.")
+        raise invalid(t("The file is empty."))
     if kind := detection.turnline_kind(text):
         preview.kind = kind
         raise invalid(detection.WRONG_KIND[kind])
@@ -150,7 +156,12 @@ def _read_text(text: str, file_name: str, context: Context, preview: Preview) ->
     data = parse(text, parser)
     if parser is parse_toml and detection.is_game(data):
         preview.kind = "game"
-        raise invalid(f"This is a game’s rules, not a roster. Put it in {catalog.folder or 'rulesets'}.")
+        raise invalid(
+            t(
+                "This is a game’s rules, not a roster. Put it in {folder}.",
+                folder=catalog.folder or "rulesets",
+            )
+        )
     rules = find_game(context.ruleset, catalog) if context.ruleset else None
     for read in _PROGRAM_READERS:
         if exported := read(data, rules):

@@ -12,7 +12,9 @@ from ..engine import limits
 from ..engine.dice import NOTATION, Dice
 from ..engine.errors import Refusal, invalid
 from ..engine.fields import Field
+from ..engine.language import english
 from ..engine.ruleset import Ruleset
+from ..engine.text import t
 from ..engine.validation import read_value
 from . import headings
 from .cell_values import fits, is_blank, parse_value
@@ -20,7 +22,7 @@ from .columns import ASK, NOTES, OTHER_GAME, SKIP, Column, Columns
 from .draft import Candidate, Draft
 from .formats import prose
 from .health import pop_health, read_health
-from .matching import index_fields, match_key
+from .matching import index_fields, index_titles, match_key
 from .previews import Doubt, quoted
 from .tables import Row, Table
 from .vocabulary import COMBATANT_FIELDS, COUNT, HIDDEN, HIDING_WORDS, says_hidden
@@ -39,12 +41,13 @@ _NOTE_TITLES = index_fields(field for field in COMBATANT_FIELDS if field.name ==
 def guess_game(table: Table, catalog: Catalog) -> Ruleset[Any]:
     """The one game whose stats explain the most columns."""
     titles = [match_key(title) for title in table.header.cells]
-    indexes = {id: index_fields(rules.stat_fields.values()) for id, rules in catalog.items()}
+    indexes = {id: index_titles(rules.stat_fields.values()) for id, rules in catalog.items()}
     explained = {id: sum(title in known for title in titles) for id, known in indexes.items()}
     best = [id for id, count in explained.items() if count == max(explained.values())]
     if len(best) != 1:
         raise invalid(
-            f"The columns do not tell which game this is. Name one: {', '.join(catalog)}.", "ruleset"
+            t("The columns do not tell which game this is. Name one: {items}.", items=", ".join(catalog)),
+            "ruleset",
         )
     return catalog[best[0]]
 
@@ -61,27 +64,31 @@ def read(columns: Columns, rules: Ruleset[Any]) -> Draft:
         under = headings.after(row.filled[0], from_heading, may_be_name=not mostly_full) if is_alone else None
         if under is not None:
             from_heading = under
-            one.why_left_out = f"{quoted(row.filled[0])} is taken as a heading{headings.effect_of(under)}."
+            one.why_left_out = headings.meaning_of(quoted(row.filled[0]), under)
         elif not one.name:
-            one.why_left_out = "This row has no name, so it is left out."
+            one.why_left_out = t("This row has no name, so it is left out.")
         elif table.is_typed and match_key(one.name) in _SUMS:
-            one.why_left_out = f"{quoted(one.name)} looks like a sum, so it is left out."
+            one.why_left_out = t("{text} looks like a sum, so it is left out.", text=quoted(one.name))
         else:
             one.fields = from_heading | one.fields
             if is_alone and mostly_full:
-                one.warn(f"{quoted(one.name)} has only a name. If it is a heading, leave it out.")
+                one.warn(
+                    t("{text} has only a name. If it is a heading, leave it out.", text=quoted(one.name))
+                )
             if _NAME_WITH_COUNT.fullmatch(one.name):
-                one.warn(f"{quoted(one.name)} is one combatant. For several, add a Count column.")
+                one.warn(
+                    t("{text} is one combatant. For several, add a Count column.", text=quoted(one.name))
+                )
         has_player = any(match_key(owner) not in _GAME_MASTERS for owner in one.fields.get("owners", ()))
         if has_player and "side" not in columns.taken:
             one.fields.setdefault("side", "pc")
         candidates.append(one)
     if names and all(one.why_left_out for one in candidates):
-        nobody = "There is nobody under this header. Add a row for each combatant."
+        nobody = t("There is nobody under this header. Add a row for each combatant.")
         doubts.append(Doubt(f"{table.header.place}: {nobody}", blocks=True))
     if table.layout == "columns":
-        doubts.append(Doubt("The titles run down the side, so each column is taken as a combatant."))
-    if table.header.place.startswith("Line"):
+        doubts.append(Doubt(t("The titles run down the side, so each column is taken as a combatant.")))
+    if english(table.header.place).startswith("Line"):
         doubts += _lost_merges(columns)
     return Draft(rules, {}, candidates, partial(_doubt_for, candidates, columns), doubts)
 
@@ -91,8 +98,10 @@ def _lost_merges(columns: Columns) -> Iterator[Doubt]:
     for at in (at for at, column in enumerate(columns.all) if column.meaning == "hidden"):
         for row, below in pairwise(columns.table.rows):
             if fits(HIDDEN, row.cells[at]) and parse_value(HIDDEN, row.cells[at]) and not below.cells[at]:
-                advice = "If its Hidden was merged with the cell above, fill it in."
-                yield Doubt(f"{below.place}: This one is in plain sight. {advice}")
+                advice = t("If its Hidden was merged with the cell above, fill it in.")
+                yield Doubt(
+                    t("{place}: This one is in plain sight. {advice}", place=below.place, advice=advice)
+                )
                 return
 
 
@@ -100,7 +109,7 @@ def _candidate(row: Row, columns: list[Column], is_typed: bool) -> Candidate:
     one = Candidate(row.place, {})
     values: dict[str, Any] = {}
     notes: list[str] = []
-    hint = "The spreadsheet hides this row" if row.is_hidden else ""
+    hint = t("The spreadsheet hides this row") if row.is_hidden else ""
     if row.doubt:
         one.warn(row.doubt)
     for cell, column in zip(row.cells, columns, strict=True):
@@ -121,7 +130,7 @@ def _candidate(row: Row, columns: list[Column], is_typed: bool) -> Candidate:
             # A stat block's long texts speak of hiding and invisibility all the time.
             is_remark = is_typed and (len(cell) < _REMARK or match_key(column.title) in _NOTE_TITLES)
             if match_key(cell) in HIDING_WORDS or (is_remark and says_hidden(cell)):
-                hint = f"{quoted(column.title)} says {quoted(cell)}"
+                hint = t("{text} says {other}", text=quoted(column.title), other=quoted(cell))
         elif column.field:
             if _has_remark(column.field, cell):
                 _add_note(column, cell, notes)
@@ -129,7 +138,9 @@ def _candidate(row: Row, columns: list[Column], is_typed: bool) -> Candidate:
             try:
                 _add_value(one, column.field, cell, values)
             except ValueError as error:
-                text = f"{row.place}, column {quoted(column.title)}: {error}"
+                text = t(
+                    "{place}, column {text}: {error}", place=row.place, text=quoted(column.title), error=error
+                )
                 one.doubts.append(Doubt(text, blocks=True, column=column.title))
     one.health = pop_health(values)
     one.count = values.pop("count", 1)
@@ -143,7 +154,7 @@ def _candidate(row: Row, columns: list[Column], is_typed: bool) -> Candidate:
     notes.sort(key=lambda note: note.startswith("\n"))
     one.fields["notes"] = "\n".join(notes)[: limits.NOTE]
     if len("\n".join(notes)) > limits.NOTE:
-        one.warn(f"The notes are cut off at {limits.NOTE} characters.")
+        one.warn(t("The notes are cut off at {most} characters.", most=limits.NOTE))
     # A GM picks monsters by how dangerous they are, so that comes first.
     short = sorted(
         (note for note in notes if len(note) < 60 and "\n" not in note[:1]),
@@ -173,14 +184,14 @@ def _add_value(one: Candidate, field: Field, cell: str, values: dict[str, Any]) 
     if field.name in _HEALTH:
         values[field.name] = read_health(cell)
     elif field.name == "side" and not fits(field, cell):
-        one.warn(f"The side {quoted(cell)} is neither PC nor NPC, and is taken as NPC.")
+        one.warn(t("The side {text} is neither PC nor NPC, and is taken as NPC.", text=quoted(cell)))
         values["side"] = "npc"
     elif field.name in ("hidden", "visible") and cell in ("?", "#N/A"):
-        raise ValueError(f"{quoted(cell)} is neither yes nor no.")
+        raise ValueError(t("{text} is neither yes nor no.", text=quoted(cell)))
     elif field is COUNT and re.fullmatch(NOTATION, cell):
         dice = Dice.parse(cell)
         values["count"] = max(dice.score([(dice.sides + 1) // 2] * dice.count), 1)
-        one.warn(f"The count {quoted(cell)} is taken as {values['count']}.")
+        one.warn(t("The count {text} is taken as {count}.", text=quoted(cell), count=values["count"]))
     elif (value := parse_value(field, cell)) is None or (field.kind == "image" and is_blank(cell)):
         return
     elif field.name in ("hidden", "visible"):
@@ -191,7 +202,7 @@ def _add_value(one: Candidate, field: Field, cell: str, values: dict[str, Any]) 
         is_pc = value if field.name == "is_pc" else not value
         values.setdefault("side", "pc" if is_pc else "npc")
     elif field is COUNT and not 1 <= value <= limits.COMBATANTS:
-        raise ValueError(f"Must be from 1 to {limits.COMBATANTS}.")
+        raise ValueError(t("Must be from 1 to {most}.", most=limits.COMBATANTS))
     else:
         values[field.name] = value
 
@@ -200,6 +211,11 @@ def _doubt_for(candidates: list[Candidate], columns: Columns, refusal: Refusal) 
     match refusal.field:
         case ("combatants", int(index), "stats", str(name), *_) | ("combatants", int(index), str(name), *_):
             title = columns.taken[name].title if name in columns.taken else name
-            text = f"{candidates[index].place}, column {quoted(title)}: {refusal.reason}"
+            text = t(
+                "{place}, column {text}: {other}",
+                place=candidates[index].place,
+                text=quoted(title),
+                other=refusal.text,
+            )
             return Doubt(text, blocks=True, column=title, entry=index)
-    return Doubt(refusal.message, blocks=True, code=refusal.code)
+    return Doubt(refusal.whole_text, blocks=True, code=refusal.code)

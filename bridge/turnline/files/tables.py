@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..engine import limits
 from ..engine.errors import Refusal, invalid
 from ..engine.fields import Field
+from ..engine.text import t
 from ..engine.validation import printable
 from .matching import match_key
 from .previews import COLUMNS, ROWS, Doubt, Preview, quoted
@@ -77,7 +78,11 @@ def is_untitled(title: str) -> bool:
 def within_row_limit(rows: Iterable[Row]) -> list[Row]:
     kept = list(islice(rows, ROWS + 2))
     if len(kept) > ROWS + 1:
-        most = f"A list has at most {ROWS} rows, and an encounter at most {limits.COMBATANTS} combatants."
+        most = t(
+            "A list has at most {most} rows, and an encounter at most {combatants} combatants.",
+            most=ROWS,
+            combatants=limits.COMBATANTS,
+        )
         raise Refusal(f"{kept[-1].place}: {most}", code="too_large")
     return kept
 
@@ -97,7 +102,7 @@ def find_table(all_rows: Iterable[Row], known: KnownTitles, layout: str) -> Tabl
     """Without a `layout`, the table runs the way in which more of its titles are known."""
     rows = within_row_limit(all_rows)
     if not rows:
-        raise invalid("The file is empty.")
+        raise invalid(t("The file is empty."))
     if layout == "bare":
         return Table(Row(rows[0].place, []), _content(rows), layout)
     header = max(rows[:HEADER_ROWS], key=lambda row: header_score(row, known))
@@ -124,7 +129,9 @@ def _transposed(rows: list[Row], header: Row, known: KnownTitles) -> list[Row]:
         start = next((n for n in range(start) if len(rows[n].filled) > 1), start)
     lines = [row.cells[:COLUMNS] for row in _content(rows[start:]) or [header]]
     columns = enumerate(zip_longest(*lines, fillvalue=""), 1)
-    return [Row(f"Column {number}", list(cells)) for number, cells in columns if any(cells)] or [header]
+    return [
+        Row(t("Column {number}", number=number), list(cells)) for number, cells in columns if any(cells)
+    ] or [header]
 
 
 def _meanings(row: Row, known: KnownTitles) -> set[str]:
@@ -142,7 +149,7 @@ def _known_fields(row: Row, known: KnownTitles) -> list[Field]:
 def _width(row: Row) -> int:
     width = max((number for number, cell in enumerate(row.cells, 1) if cell), default=0)
     if width > COLUMNS:
-        raise invalid(f"{row.place}: A roster has at most {COLUMNS} columns.")
+        raise invalid(t("{place}: A roster has at most {most} columns.", place=row.place, most=COLUMNS))
     return width
 
 
@@ -161,7 +168,7 @@ def find_tables(
 ) -> dict[str, Table]:
     """A sheet that cannot be read is passed over, unless it was chosen or there is no other."""
     tables = {}
-    last_fault = invalid("The file is empty.")
+    last_fault = invalid(t("The file is empty."))
     for name, rows in sheets.items():
         try:
             tables[name] = find_table(rows, known, preview.choices.layout)
@@ -169,7 +176,15 @@ def find_tables(
             if name == preview.choices.sheet:
                 raise
             last_fault = refusal
-            preview.doubts.append(Doubt(f"The sheet {quoted(name)} cannot be read. {refusal.message}"))
+            preview.doubts.append(
+                Doubt(
+                    t(
+                        "The sheet {text} cannot be read. {problem}",
+                        text=quoted(name),
+                        problem=refusal.whole_text,
+                    )
+                )
+            )
     if not tables:
         preview.doubts.clear()
         raise last_fault
@@ -184,9 +199,23 @@ def choose_table(tables: dict[str, Table], preview: Preview) -> Table:
         rosters = [name for name, table in tables.items() if table.looks_like_roster]
         choices.sheet = rosters[0] if rosters else max(tables, key=lambda name: tables[name].known_titles)
         if others := ", ".join(map(quoted, rosters[1:11])):
-            preview.doubts.append(Doubt(f"Only {quoted(choices.sheet)} is read. The file also has {others}."))
+            preview.doubts.append(
+                Doubt(
+                    t(
+                        "Only {text} is read. The file also has {others}.",
+                        text=quoted(choices.sheet),
+                        others=others,
+                    )
+                )
+            )
     elif choices.sheet not in tables:
-        raise invalid(f"There is no sheet {quoted(choices.sheet)}. There are: {', '.join(tables)}.")
+        raise invalid(
+            t(
+                "There is no sheet {text}. There are: {items}.",
+                text=quoted(choices.sheet),
+                items=", ".join(tables),
+            )
+        )
     choices.layout = tables[choices.sheet].layout
     tables[choices.sheet].above.insert(0, choices.sheet)
     return tables[choices.sheet]

@@ -4,6 +4,7 @@ import re
 
 from ..engine import limits
 from ..engine.fields import Field
+from ..engine.text import t
 from .matching import closest_field, index_fields, lowercase_words
 
 _SIDE_WORDS = {
@@ -16,19 +17,19 @@ _SIDE_WORDS = {
 }
 SIDES = {word: side for side, words in _SIDE_WORDS.items() for word in words.split(", ")}
 
-COUNT = Field.number("count", "Count", 1, limits.COMBATANTS, aka=("quantity", "qty", "how many"))
-HIDDEN = Field("hidden", "flag", "Hidden", aka=("hide", "is hidden", "secret"))
-VISIBLE = Field.flag("visible", "Visible", aka=("shown", "revealed"))
+COUNT = Field.number("count", t("Count"), 1, limits.COMBATANTS, aka=("quantity", "qty", "how many"))
+HIDDEN = Field("hidden", "flag", t("Hidden"), aka=("hide", "is hidden", "secret"))
+VISIBLE = Field.flag("visible", t("Visible"), aka=("shown", "revealed"))
 COMBATANT_FIELDS = (
-    Field("name", "text", "Name", aka=("names", "character", "character name", "combatant", "creature")),
-    Field("id", "text", "Id"),
-    Field("side", "choice", "Side", aka=("pc/npc",)),
-    Field("owners", "names", "Played by", aka=("owner", "player", "players", "player name")),
+    Field("name", "text", t("Name"), aka=("names", "character", "character name", "combatant", "creature")),
+    Field("id", "text", t("Id")),
+    Field("side", "choice", t("Side"), aka=("pc/npc",)),
+    Field("owners", "names", t("Played by"), aka=("owner", "player", "players", "player name")),
     HIDDEN,
-    Field("alias", "text", "Alias"),
-    Field("portrait", "image", "Portrait", aka=("image", "picture")),
-    Field("notes", "note", "Notes", aka=("note", "gm notes")),
-    Field("wave", "text", "Wave"),
+    Field("alias", "text", t("Alias")),
+    Field("portrait", "image", t("Portrait"), aka=("image", "picture")),
+    Field("notes", "note", t("Notes"), aka=("note", "gm notes")),
+    Field("wave", "text", t("Wave")),
     COUNT,
     VISIBLE,
 )
@@ -88,7 +89,7 @@ _POSSIBLE_TITLES = {
     "is_npc": "npc, is npc, enemy, is enemy, monster",
     "health": "current hp, hp current, cur hp, curr hp, hp now, hp left, remaining hp, current health,"
     " health current, current hit points, hit points current, hps, hp average, average hp, avg hp, lp, lep,"
-    " tp, lebenspunkte, trefferpunkte, pv, points de vie, pg, puntos de golpe, puntos de vida, vida, salud",
+    " tp, leben, trefferpunkte, pv, pg, puntos de golpe, vida, salud",
     "max_health": "maximum hp, hp maximum, max hit points, hit points max, maximum hit points, total hp,"
     " hit point maximum, hp total",
     "health_dice": "hit points roll, hp roll, hp dice, hp formula",

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, post_load, pre_load, validate
+from marshmallow import Schema, ValidationError, fields, post_load, pre_load
 
 from ..engine import limits
 from ..engine.actions.flow import read_options
@@ -14,7 +14,8 @@ from ..engine.errors import inside, invalid
 from ..engine.fields import Field
 from ..engine.model import Counter
 from ..engine.ruleset import Preset, Ruleset
-from ..engine.validation import Flag, OneOf, Text, several, whole
+from ..engine.text import t, with_messages
+from ..engine.validation import Flag, OneOf, Text, at_most, several, whole
 
 _WORD = re.compile(r"[a-z][a-z0-9_-]{0,39}")
 _RESERVED = ("health", "max_health")
@@ -27,21 +28,23 @@ def parse_manifest(source: str) -> dict[str, Any]:
     try:
         return {"family": DEFAULT_FAMILY} | tomllib.loads(source)
     except tomllib.TOMLDecodeError as error:
-        raise invalid(f"It is not TOML: {error}.") from None
+        raise invalid(t("It is not TOML: {error}.", error=error)) from None
     except RecursionError:
-        raise invalid("It is nested too deeply.") from None
+        raise invalid(t("It is nested too deeply.")) from None
 
 
 def word(**more: Any) -> fields.String:
     def check(value: str) -> None:
         if not _WORD.fullmatch(value):
-            raise ValidationError("Must be up to 40 small letters, digits, - or _, starting with a letter.")
+            raise ValidationError(
+                t("Must be up to 40 small letters, digits, - or _, starting with a letter.")
+            )
 
     return fields.String(validate=check, **more)
 
 
 def table(schema: type[Schema], most: int) -> fields.Dict:
-    few = validate.Length(max=most, error="At most {max} entries.")
+    few = at_most(most, t("At most {most}.", most=most))
     return fields.Dict(word(), fields.Nested(schema), validate=few, load_default=dict)
 
 
@@ -68,7 +71,8 @@ class Section(Schema):
 
     @post_load
     def build(self, data: dict[str, Any], **_: Any) -> Any:
-        return self.shape(**{key: tuple(one) if isinstance(one, list) else one for key, one in data.items()})
+        values = {key: tuple(one) if isinstance(one, list) else one for key, one in data.items()}
+        return self.shape(**with_messages(values))
 
 
 class StatSection(Section):
@@ -161,23 +165,23 @@ def common_keys(data: dict[str, Any], stats: Sequence[Field]) -> dict[str, Any]:
     known = {stat.name for stat in stats} | {*_RESERVED, "damage", "temp"}
     for system, paths in data.get("systems", {}).items():
         for name in sorted(paths.keys() - known):
-            raise invalid(f"There is no [stats.{name}].", "systems", system, name)
+            raise invalid(t("There is no [stats.{name}].", name=name), "systems", system, name)
     read = {"counters": counters, "presets": tuple(data.get("presets", ()))}
-    return {key: value for key, value in data.items() if key != "family"} | read
+    return with_messages({key: value for key, value in data.items() if key != "family"}) | read
 
 
 def check_is_stat(name: int | str | None, stats: Iterable[Field], *key: str) -> None:
     """Refuses a name that is not one of the game's stats. A number passes."""
     if isinstance(name, str) and all(stat.name != name for stat in stats):
-        raise invalid(f"There is no [stats.{name}].", *key)
+        raise invalid(t("There is no [stats.{name}].", name=name), *key)
 
 
 def _check_stat(stat: Field) -> None:
     """Refuses a stat that every game has already, or whose default is outside its own limits."""
     if stat.name in _RESERVED:
-        raise invalid("Every game has that stat already.", "stats", stat.name)
+        raise invalid(t("Every game has that stat already."), "stats", stat.name)
     if stat.min is None or stat.max is None:
         return
     default = stat.min if stat.default is None else int(stat.default)
     if not stat.min <= default <= stat.max:
-        raise invalid("Its min, default and max must be in that order.", "stats", stat.name)
+        raise invalid(t("Its min, default and max must be in that order."), "stats", stat.name)

@@ -12,27 +12,27 @@ from ..engine.fields import Field
 from ..engine.model import Game, Move
 from ..engine.offers import TURN_GROUP, offer
 from ..engine.scene import Scene
-from ..engine.text import names, secret, who
+from ..engine.text import names, phrase, secret, t, who
 
 
 class Overrides(ABC, Generic[Game]):
     """A game adds `actions` to its own, and yields each of the four offers while it makes sense."""
 
-    skip_offer = offer("skip", "Skip", place="more")
-    act_now_offer = offer("act_now", "Act now", Field.target(), place="card", group=TURN_GROUP)
-    grant_offer = offer("grant", "Grant an extra action", Field.target(), place="card", group=TURN_GROUP)
+    skip_offer = offer("skip", t("Skip"), place="more")
+    act_now_offer = offer("act_now", t("Act now"), Field.target(), place="card", group=TURN_GROUP)
+    grant_offer = offer("grant", t("Grant an extra action"), Field.target(), place="card", group=TURN_GROUP)
     reorder_offer = offer(
         "reorder",
-        "Move in the order",
-        Field("card", "card", "Who"),
-        Field("before", "card", "Before", optional=True, help="Leave it empty for last."),
+        t("Move in the order"),
+        Field("card", "card", t("Who")),
+        Field("before", "card", t("Before"), optional=True, help=t("Leave it empty for last.")),
         place="card",
         group=TURN_GROUP,
         gesture="drag_before",
     )
 
-    act_now_line = "The GM has {name} act now."
-    grant_line = "The GM grants {name} an extra action."
+    act_now_line = phrase("The GM has {name} act now.")
+    grant_line = phrase("The GM grants {name} an extra action.")
     grant_is_secret = False
     """Whether only the GM and the combatant's owners read of a grant, because it changes their numbers."""
     closed = staticmethod(because("That cannot be done now."))
@@ -61,12 +61,12 @@ class Overrides(ABC, Generic[Game]):
 
     def check_present(self, scene: Scene[Game], id: str) -> str:
         if id not in scene.present:
-            raise Refusal(f"{who(id)} is not on the track.")
+            raise Refusal(t("{name} is not on the track.", name=who(id)))
         return id
 
     def check_waiting(self, scene: Scene[Game], id: str) -> str:
         if self.check_present(scene, id) in scene.state.acting:
-            raise Refusal(f"{who(id)} is up already.")
+            raise Refusal(t("{name} is up already.", name=who(id)))
         return id
 
     @property
@@ -78,27 +78,27 @@ class Overrides(ABC, Generic[Game]):
     def skip(self, scene: Scene[Game], move: Move) -> None:
         ids = self.skipped(scene, move)
         for id in ids:
-            scene.say(f"The GM skips {who(id)}.", "override")
+            scene.say(t("The GM skips {name}.", name=who(id)), "override")
             self.end_turn(scene, id)
-        scene.label = f"skipping {names(ids)}"
+        scene.label = t("skipping {names}", names=names(ids))
 
     def act_now(self, scene: Scene[Game], move: Move) -> None:
         id = self.check_waiting(scene, move["target"])
-        scene.say(self.act_now_line.format(name=who(id)), "override")
+        scene.say(t(self.act_now_line, name=who(id)), "override")
         self.interrupt(scene, id, move)
-        scene.label = f"making {who(id)} act now"
+        scene.label = t("making {name} act now", name=who(id))
 
     def grant(self, scene: Scene[Game], move: Move) -> None:
         id = self.check_present(scene, move["target"])
-        line = self.grant_line.format(name=who(id))
+        line = t(self.grant_line, name=who(id))
         scene.say(secret(line, of=id) if self.grant_is_secret else line, "override")
         self.add_action(scene, id)
-        scene.label = f"the grant to {who(id)}"
+        scene.label = t("the grant to {name}", name=who(id))
 
     def reorder(self, scene: Scene[Game], move: Move) -> None:
         # A game whose cards are its combatants may ask for a `target` instead of a `card`.
         key, before = move.get("card") or move["target"], move.get("before")
         if key == before:
-            raise Refusal("Nobody can go before themselves.")
+            raise Refusal(t("Nobody can go before themselves."))
         scene.say(self.move_before(scene, key, before, move), "override")
-        scene.label = "the change of order"
+        scene.label = t("the change of order")

@@ -10,6 +10,7 @@ from ..engine.errors import Refusal, invalid
 from ..engine.fields import Field
 from ..engine.model import Move
 from ..engine.scene import Scene
+from ..engine.text import t
 
 __all__ = [
     "BLOW",
@@ -28,8 +29,8 @@ NEXT_BUTTON: dict[str, Any] = {"primary": True, "hotkey": "e", "gesture": "next"
 """These keywords make an offer the one that moves play on, with the same key in every game."""
 
 BLOW = (
-    Field.target("Target", optional=True, folded=True),
-    Field.number("damage", "Damage", optional=True, folded=True),
+    Field.target(t("Target"), optional=True, folded=True),
+    Field.number("damage", t("Damage"), optional=True, folded=True),
 )
 """With these fields an action carries the damage that the table rolled, where we do not run attacks."""
 
@@ -38,7 +39,7 @@ def deal_blow(scene: Scene[Any], move: Move, target: str | None = None) -> None:
     """Deals the damage of `BLOW`, if any was given. `target` is whom the action was aimed at before."""
     if move.get("damage"):
         if (target := move.get("target", target)) not in scene.state.combatants:
-            raise invalid("Pick whom the damage is for.", "target")
+            raise invalid(t("Pick whom the damage is for."), "target")
         scene.hurt(target, move["damage"])
 
 

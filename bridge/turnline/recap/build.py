@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ..engine.actions import timing
 from ..engine.model import LineKind, Viewer
 from ..engine.snapshot import Snapshot
-from ..engine.text import clock, listing
+from ..engine.text import clock, listing, t
 from ..engine.views.build import Builder
 from ..engine.views.model import View
 from ..engine.views.visibility import Visibility
@@ -42,12 +42,13 @@ def build_recap(encounter: Encounter, viewer: Viewer) -> Recap:
         chapters[-1].after = _standing(now, viewer)
     return Recap(
         name=view.name,
+        lang=viewer.lang,
         ruleset=view.ruleset,
         game=view.game,
         audience="gm" if visibility.gm else "players",
         status=view.status,
         seconds=view.seconds,
-        where=_where(view),
+        where=visibility.language.say(_where(view)),
         combatants=_members(view, visibility, chapters),
         falls=_highlights(chapters, "fall"),
         events=_highlights(chapters, "event"),
@@ -172,9 +173,9 @@ def _effects(view: View, now: Snapshot, visibility: Visibility) -> Iterator[Runn
 
 def _where(view: View) -> str:
     if view.status == "setup":
-        return "The encounter has not started."
+        return t("The encounter has not started.")
     if view.status == "ended":
-        return f"The encounter ended at {clock(view.seconds)}."
+        return t("The encounter ended at {time}.", time=clock(view.seconds))
     up = {turn.actor for turn in view.turns}
     others = {one.id: one.name for one in view.combatants if one.id not in up}
     cards = (card for lane in view.lanes for card in lane.cards if card.state == "waiting")
@@ -186,5 +187,5 @@ def _where(view: View) -> str:
     if view.waiting:
         sentences.append(view.waiting)
     if following:
-        sentences.append(f"Next: {listing(following[:_NEXT_UP])}.")
+        sentences.append(t("Next: {items}.", items=listing(following[:_NEXT_UP])))
     return " ".join(sentences)

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
+from ..engine.text import t
 from .model import Chapter, Recap
 
 _MARKUP = re.compile(r"[\\`*_\[\]#|~$]|^[-+=]|(?<=\w):(?=//)|(?<=www)\.")
@@ -19,14 +20,15 @@ def write(recap: Recap) -> Iterator[str]:
 def _blocks(recap: Recap) -> Iterator[str]:
     yield f"# {_plain(recap.name)}"
     yield _plain(" · ".join(recap.byline()))
-    yield f"**Where we were:** {_plain(recap.where)}"
+    heading = recap.say(t("Where we were"))
+    yield f"**{heading}:** {_plain(recap.where)}"
     if recap.combatants:
         yield "\n".join(_roster(recap))
     for title, items in recap.highlights().items():
         yield f"## {title}"
         yield "\n".join(f"- {_plain(f'{one.at}: {one.text}' if one.at else one.text)}" for one in items)
     if recap.chapters:
-        yield "## The log"
+        yield "## " + recap.say(t("The log"))
     for chapter in (chapter for chapter in recap.chapters if chapter.lines):
         if chapter.at:
             yield f"### {_plain(chapter.at)}"
@@ -42,10 +44,16 @@ def _log(chapter: Chapter) -> Iterator[str]:
 def _roster(recap: Recap) -> Iterator[str]:
     columns = 4 if any(one.health is not None for one in recap.combatants) else 3
     rows = [
-        (_plain(one.name), one.status, str(one.turns), "" if one.health is None else str(one.health))
+        (
+            _plain(one.name),
+            recap.status_of(one),
+            str(one.turns),
+            "" if one.health is None else str(one.health),
+        )
         for one in recap.combatants
     ]
-    for row in (("Who", "Now", "Turns", "Health"), ("---", "---", "---:", "---:"), *rows):
+    titles = tuple(map(recap.say, (t("Who"), t("Now"), t("Turns"), t("Health"))))
+    for row in (titles, ("---", "---", "---:", "---:"), *rows):
         yield f"| {' | '.join(row[:columns])} |"
 
 

@@ -7,8 +7,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from ..engine.language import SPOKEN
 from ..engine.model import LineKind, Side, Status
-from ..engine.text import clock
+from ..engine.text import clock, t
 
 
 class LogLine(Struct):
@@ -80,6 +81,7 @@ class Recap(Struct, kw_only=True):
     turnline: Literal["recap"] = "recap"
     format: int = 1
     name: str
+    lang: str
     ruleset: str
     game: str
     audience: Literal["gm", "players"]
@@ -95,20 +97,27 @@ class Recap(Struct, kw_only=True):
     opening: dict[str, Standing]
     chapters: list[Chapter]
 
+    def say(self, text: str) -> str:
+        return SPOKEN[self.lang].say(text)
+
+    def status_of(self, member: Member) -> str:
+        words = {"standing": t("standing"), "out": t("out"), "removed": t("removed"), "waiting": t("waiting")}
+        return self.say(words[member.status])
+
     def highlights(self) -> dict[str, list[Highlight]]:
         """The lists of highlights by their titles, without those that are empty."""
         running = [
-            Highlight(one.on or "To come", ", ".join(filter(None, (one.label, one.until))))
+            Highlight(one.on or self.say(t("To come")), ", ".join(filter(None, (one.label, one.until))))
             for one in self.effects
         ]
         titled = {
-            "Who fell": self.falls,
-            "Events": self.events,
-            "Still running": running,
-            "The GM’s overrides": self.overrides,
+            t("Who fell"): self.falls,
+            t("Events"): self.events,
+            t("Still running"): running,
+            t("The GM’s overrides"): self.overrides,
         }
-        return {title: items for title, items in titled.items() if items}
+        return {self.say(title): items for title, items in titled.items() if items}
 
     def byline(self) -> list[str]:
-        audience = "the GM’s recap, with secrets" if self.audience == "gm" else "the players’ recap"
-        return [self.game, f"{clock(self.seconds)} of game time", audience]
+        audience = t("the GM’s recap, with secrets") if self.audience == "gm" else t("the players’ recap")
+        return [self.game, self.say(t("{time} of game time", time=clock(self.seconds))), self.say(audience)]

@@ -5,6 +5,7 @@ from functools import cache
 
 import jinja2
 
+from ..engine.text import t
 from . import chart
 from .model import Recap
 
@@ -22,4 +23,7 @@ def _template() -> jinja2.Template:
 
 
 def write(recap: Recap) -> Iterator[str]:
-    return _template().generate(recap=recap, chart=chart.lay_out(recap), frame=chart)
+    def say(message: str, **arguments: object) -> str:
+        return recap.say(t(message, **arguments))
+
+    return _template().generate(t=say, recap=recap, chart=chart.lay_out(recap), frame=chart)

@@ -9,7 +9,9 @@ from dataclasses import dataclass, replace
 from gevent.lock import Semaphore
 
 from ..engine.errors import Refusal, forbidden
-from ..engine.model import GM, SCREEN, Role, Viewer
+from ..engine.language import Language
+from ..engine.model import GM, Role, Viewer
+from ..engine.text import t
 from ..home import new_secret
 from ..schemas import MAIN_TABLE
 from ..store import Store
@@ -19,8 +21,19 @@ OWNER = "owner"
 """The id of the owner's key."""
 
 
+_MISSING = {
+    "encounter": t("There is no such encounter at this table."),
+    "moment": t("There is no such moment at this table."),
+    "group": t("There is no such group at this table."),
+    "character": t("There is no such character at this table."),
+    "template": t("There is no such template at this table."),
+    "kind": t("There is no such kind of library entry at this table."),
+    "key": t("There is no such key at this table."),
+}
+
+
 def not_found(what: str = "encounter") -> Refusal:
-    return Refusal(f"There is no such {what} at this table.", code="not_found")
+    return Refusal(_MISSING[what], code="not_found")
 
 
 @dataclass(frozen=True)
@@ -44,20 +57,23 @@ class Caller:
 
     def require_gm(self) -> None:
         if not self.is_gm:
-            raise forbidden("Only the GM can do that.")
+            raise forbidden(t("Only the GM can do that."))
 
     def at(self, table: str | None) -> "Caller":
         if table and not self.reaches(table):
-            raise forbidden("This key is for another table.", "table")
+            raise forbidden(t("This key is for another table."), "table")
         return replace(self, table=table) if table else self
+
+    def reading(self, language: Language) -> "Caller":
+        return replace(self, viewer=Viewer(self.viewer.user, self.viewer.role, language.code))
 
     def acting_as(self, user: str | None) -> "Caller":
         """This caller with only that player's rights. The empty name is the shared screen."""
         if user is None:
             return self
         if not self.is_gm:
-            raise forbidden("Only the GM can act as someone else.", "as")
-        return replace(self, viewer=Viewer(user, "player") if user else SCREEN)
+            raise forbidden(t("Only the GM can act as someone else."), "as")
+        return replace(self, viewer=Viewer(user, "player" if user else "screen", self.viewer.lang))
 
 
 def _digest(secret: str) -> str:
@@ -77,7 +93,7 @@ class Access:
             return Caller(OWNER, MAIN_TABLE, GM)
         if key := self._keys.with_digest(digest):
             return Caller(key.id, key.table, Viewer(key.user, key.role))
-        raise Refusal("This key is not valid here. Ask the GM for a new link.", code="unauthorized")
+        raise Refusal(t("This key is not valid here. Ask the GM for a new link."), code="unauthorized")
 
     def grant(self, caller: Caller, user: str, role: Role) -> tuple[Key, str]:
         caller.require_gm()

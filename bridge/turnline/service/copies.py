@@ -8,8 +8,10 @@ from ..engine import step
 from ..engine.carrying import creature_of, describe
 from ..engine.creature import Recruit, as_typed
 from ..engine.identity import holder_at, record_changes
+from ..engine.language import SPOKEN
 from ..engine.model import GM, Cast, Command, Identity, Namesakes
 from ..engine.snapshot import Snapshot
+from ..engine.text import t
 from ..store.encounters import Record
 from .access import Caller
 from .campaign import characters
@@ -105,5 +107,7 @@ def next_fight(
     rules = service.catalog.get(last.rules.id, last.rules)
     options = {option: value for option, value in last.state.options.items() if option in rules.option_fields}
     created = step.create(rules, options, party, service.catalog, service.chance)
-    record = Record(new_id(), table, name or "Next fight", rules.id, party=True)
+    record = Record(
+        new_id(), table, name or SPOKEN[caller.viewer.lang].say(t("Next fight")), rules.id, party=True
+    )
     return service.begin(record, created.snapshot, created.arrivals, {})

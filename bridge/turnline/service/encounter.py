@@ -23,7 +23,7 @@ from ..engine.snapshot import Snapshot
 from ..engine.step import StepResult, reroll, step
 from ..engine.tabletop import overlay, sync
 from ..engine.take_back import play_and_judge
-from ..engine.text import secret
+from ..engine.text import secret, t
 from ..engine.views.build import Builder, Context, build_view
 from ..engine.views.cache import ViewCache
 from ..engine.views.model import LineView, View
@@ -206,7 +206,7 @@ class Encounter:
         entry.digest = _digest(command)
         earlier = self._store.encounters.entry_of_command(self.record.id, entry.user, command.id)
         if earlier and earlier.digest != entry.digest:
-            raise invalid("That id was used for a different command.", "id")
+            raise invalid(t("That id was used for a different command."), "id")
         return earlier is not None
 
     def _play(self, command: Command, sender: Viewer, entry: Entry) -> StepResult:
@@ -226,11 +226,11 @@ class Encounter:
         again = replace(head.rolled, rolls=command.rolls, real_dice=command.real_dice)
         base = self._restore(head.base, self.snapshot.cast, self.snapshot.rev)[0]
         stepped = reroll(base, again, self._paced_chance())
-        text = "The GM has the last roll made again."
+        text = t("The GM has the last roll made again.")
         stepped.lines.insert(0, Line(text if self._was_seen(head) else secret(text), "undo"))
         entry.base = head.base
         ended = [*stepped.ended, *self.snapshot.state.acting]
-        return again, dataclasses.replace(stepped, changed=True, label="the reroll", ended=ended)
+        return again, dataclasses.replace(stepped, changed=True, label=t("the reroll"), ended=ended)
 
     def _paced_chance(self) -> Chance:
         return Chance(self._chance.face, self._chance.key, pacer())
@@ -247,7 +247,9 @@ class Encounter:
         self.history.travel(command, entry, self._was_seen)
         restored, edit_lines = self._restore(entry.cursor.head, self.snapshot.cast, entry.rev)
         if type(restored.rules) is Uninstalled:
-            raise Refusal(f"That moment was in the game “{restored.rules.id}”, which is not installed.")
+            raise Refusal(
+                t("That moment was in the game “{id}”, which is not installed.", id=restored.rules.id)
+            )
         entry.lines += edit_lines
         entry.ended = list({*self.snapshot.state.acting, *restored.state.acting})
         cast = restored.cast
@@ -328,7 +330,7 @@ class Encounter:
         # A long forecast gives way, and play may move on meanwhile.
         entry, pages = self._next_entry(viewer), list(self.history.recent)
         if command.action == KEEP:
-            raise Refusal("That is no step of play, so it has no forecast.")
+            raise Refusal(t("That is no step of play, so it has no forecast."))
         if command.action in history.ACTIONS:
             self._check_travel(replace(command, rev=None), viewer)
             uncertain = command.action == "reroll"

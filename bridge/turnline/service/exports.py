@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ..engine import limits
 from ..engine.errors import Refusal, invalid
 from ..engine.model import GM, SCREEN, Cast, Identity
+from ..engine.text import t
 from ..engine.validation import CombatantSchema, load
 from ..engine.views.build import Context, build_view
 from ..schemas import LABEL, LARGEST_REV
@@ -72,8 +73,8 @@ def _casts(cast: Cast, history: list[_Row]) -> list[Cast]:
 
 def _check_size(size: int) -> None:
     if size > LARGEST:
-        problem = f"An export holds at most {LARGEST} bytes, and this history is longer."
-        raise Refusal(f"{problem} `turnline backup` saves it whole.", code="too_large")
+        problem = t("An export holds at most {most} bytes, and this history is longer.", most=LARGEST)
+        raise Refusal(t("{problem} `turnline backup` saves it whole.", problem=problem), code="too_large")
 
 
 def import_export(service: Service, caller: Caller, raw: bytes) -> str:
@@ -81,14 +82,14 @@ def import_export(service: Service, caller: Caller, raw: bytes) -> str:
     caller.require_gm()
     try:
         if msgspec.json.decode(raw, type=_Heading).format > FORMAT:
-            raise invalid("This export is from a newer Turnline. Upgrade to open it.", "format")
+            raise invalid(t("This export is from a newer Turnline. Upgrade to open it."), "format")
         found = msgspec.json.decode(raw, type=_Export)
         _check_labels(found)
         _check_history(found.history)
         record = Record(new_id(), caller.table, found.name, "", manifests=found.manifests, imported=True)
         record = _checked_record(found, record, service)
     except (msgspec.DecodeError, RecursionError, ValueError) as error:
-        raise invalid(f"This is not a whole Turnline export: {error}.") from None
+        raise invalid(t("This is not a whole Turnline export: {error}.", error=error)) from None
     rows = [(r.entry, bytes(r.state) if r.entry.kind == "step" else None, r.undone_by) for r in found.history]
     # An imported fight is a story from elsewhere, and must not change this table's characters.
     images = portraits.statements_to_add(service.store, caller.table, found.portraits)
@@ -99,7 +100,9 @@ def _check_labels(found: _Export) -> None:
     """A file meets the same limits as whatever is typed in."""
     load(LABEL, {"name": found.name})
     if len(found.cast) > 2 * limits.COMBATANTS:
-        raise Refusal(f"An encounter holds at most {limits.COMBATANTS} combatants.", code="too_large")
+        raise Refusal(
+            t("An encounter holds at most {most} combatants.", most=limits.COMBATANTS), code="too_large"
+        )
     for cast in _casts(found.cast, found.history):
         for id, identity in cast.items():
             for one in (identity, *identity.former):

@@ -35,7 +35,7 @@ from ..engine.fields import Field
 from ..engine.legality import Since, stale
 from ..engine.model import Command, Line, Viewer
 from ..engine.offers import Offer, offer
-from ..engine.text import secret, who
+from ..engine.text import phrase, secret, t, who
 from ..engine.validation import read_values
 from ..schemas import LARGEST_REV
 from ..store.encounters import Cursor, Encounters, Entry, damaged
@@ -49,9 +49,18 @@ RECENT = 48
 OLDEST_VIEW = 2000
 """A command that answers a view more entries ago than this is refused as stale without being checked."""
 
-_TO = Field.number("to", "Journal line", 0, LARGEST_REV)
-_REWIND = offer("rewind", "Rewind to here", _TO, place="none")
-_FREE_MOVE = offer(FREE_MOVE, "Free placing", place="header", help="The token stays, and the Move is undone.")
+_NOTHING_TO = {
+    "undo": t("There is nothing to undo."),
+    "redo": t("There is nothing to redo."),
+    "reroll": t("There is nothing to reroll."),
+    "rewind": t("There is nothing to rewind."),
+    FREE_MOVE: t("The last step was no Move."),
+}
+_TO = Field.number("to", t("Journal line"), 0, LARGEST_REV)
+_REWIND = offer("rewind", t("Rewind to here"), _TO, place="none")
+_FREE_MOVE = offer(
+    FREE_MOVE, t("Free placing"), place="header", help=t("The token stays, and the Move is undone.")
+)
 
 
 class History:
@@ -122,20 +131,25 @@ class History:
 
     def offers(self, viewer: Viewer, take_back: bool) -> Iterator[Offer]:
         if viewer.role == "gm" or (take_back and self._may_take_back(viewer)):
-            why = "" if self.head.was else "There is nothing to undo."
+            why = "" if self.head.was else t("There is nothing to undo.")
             # Undo leaves a reveal alone, so right after one its key goes to the command that takes it back.
             lines = self.recent[-1].lines if viewer.role == "gm" and self.recent else ()
             back = lines[0].way_back if lines else None
             if back:
-                yield offer(back.action, "Take back the reveal", args=back.args, hotkey="z")
-            label = f"Undo {self.head.label}".strip()
+                yield offer(back.action, t("Take back the reveal"), args=back.args, hotkey="z")
+            label = t("Undo {label}", label=self.head.label) if self.head.label else t("Undo")
             yield offer("undo", label, place="header", hotkey="" if back else "z", why=why)
         if viewer.role != "gm":
             return
         if self.cursor.redo is not None:
-            yield offer("redo", f"Redo {self.entry(self.cursor.redo).label}", place="header", hotkey="y")
+            yield offer(
+                "redo",
+                t("Redo {label}", label=self.entry(self.cursor.redo).label),
+                place="header",
+                hotkey="y",
+            )
         if self.head.rolled:
-            yield offer("reroll", f"Reroll {self.head.label}", place="menu")
+            yield offer("reroll", t("Reroll {label}", label=self.head.label), place="menu")
         if self.head.mover:
             yield _FREE_MOVE
         yield _REWIND
@@ -150,21 +164,18 @@ class History:
         """Refuses a move through history that this viewer may not make now."""
         player_undoes = viewer.role == "player" and command.action == "undo"
         if viewer.role != "gm" and not player_undoes:
-            raise forbidden("Only the GM can do that.")
+            raise forbidden(t("Only the GM can do that."))
         if command.actor is not None:
-            raise invalid(f"“{command.action}” takes none.", "actor")
+            raise invalid(t("“{action}” takes none.", action=command.action), "actor")
         if command.rolls and command.action != "reroll":
-            raise invalid("This command rolls nothing.", "rolls")
+            raise invalid(t("This command rolls nothing."), "rolls")
         read_values([_TO] if command.action == "rewind" else [], command.args)
         if self.since(command.rev).steps:
             raise stale()
         if not any(one.action == command.action and not one.why for one in self.offers(viewer, take_back)):
             if viewer.role != "gm":
-                raise forbidden("Only your own last move, if it rolled and revealed nothing. Ask the GM.")
-            is_free = command.action == FREE_MOVE
-            raise Refusal(
-                "The last step was no Move." if is_free else f"There is nothing to {command.action}."
-            )
+                raise forbidden(t("Only your own last move, if it rolled and revealed nothing. Ask the GM."))
+            raise Refusal(_NOTHING_TO[command.action])
 
     def travel(self, command: Command, entry: Entry, seen: Callable[[Entry], bool]) -> None:
         """Makes `entry` the undo, rewind or redo that the command asks for.
@@ -175,16 +186,16 @@ class History:
             undo = self.entry(self.cursor.redo or 0)
             assert undo.was is not None
             entry.kind, entry.cursor, entry.acted = "redo", undo.was, undo.acted
-            entry.lines = [_line("Redone", undo.label, undo.acted, seen(undo))]
+            entry.lines = [_line(phrase("Redone: {label}."), undo.label, undo.acted, seen(undo))]
         elif command.action in ("undo", FREE_MOVE):
             assert self.head.was is not None
             self._go_back(entry, self.head.was.head, self.head.label)
-            dice = ", with its rolls" if self.head.rolled else ""
-            entry.lines = [_line("Undone", entry.label + dice, entry.acted, seen(self.head))]
+            label = t("{label}, with its rolls", label=entry.label) if self.head.rolled else entry.label
+            entry.lines = [_line(phrase("Undone: {label}."), label, entry.acted, seen(self.head))]
         else:
             to = self._step_at(command.args["to"])
-            self._go_back(entry, to, "all the steps that were rewound")
-            text = "The GM rewinds play, with any rolls made since."
+            self._go_back(entry, to, t("all the steps that were rewound"))
+            text = t("The GM rewinds play, with any rolls made since.")
             was_seen = any(seen(step) for step in self._steps_back_to(to))
             entry.lines = [Line(text if was_seen else secret(text), "undo")]
 
@@ -210,19 +221,19 @@ class History:
 
     def _step_at(self, rev: int) -> int:
         if rev > self.last.rev:
-            raise invalid("The journal has no such line.", "to")
+            raise invalid(t("The journal has no such line."), "to")
         step = self.entry(self.entry(rev).cursor.head)
         if step.undone:
-            raise Refusal("That moment was undone.")
+            raise Refusal(t("That moment was undone."))
         if step.rev == self.head.rev:
-            raise Refusal("Play stands there now.")
+            raise Refusal(t("Play stands there now."))
         return step.rev
 
 
-def _line(verb: str, label: str, acted: list[str], seen: bool) -> Line:
+def _line(message: str, label: str, acted: list[str], seen: bool) -> Line:
     """Only the GM reads a step's label, as it may hold secrets. Players learn only who acted, if seen."""
-    public = f"{verb}: {who(acted[0])}’s last step." if acted and seen else ""
-    return Line(secret(f"{verb}: {label}.", public), "undo")
+    public = t(message, label=t("{name}’s last step", name=who(acted[0]))) if acted and seen else ""
+    return Line(secret(t(message, label=label), public), "undo")
 
 
 def _worth_keeping(entry: Entry) -> bool:

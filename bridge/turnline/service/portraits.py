@@ -8,6 +8,7 @@ from contextlib import suppress
 import msgspec
 
 from ..engine.errors import Refusal, invalid
+from ..engine.text import t
 from ..store import Store
 from ..store.database import Statement
 from .pacing import give_way
@@ -30,7 +31,7 @@ def media_type(image: bytes) -> str:
     for kind, signature in _SIGNATURES.items():
         if re.match(signature, image, re.DOTALL):
             return kind
-    raise invalid("A portrait must be a PNG, JPEG, GIF or WebP image.")
+    raise invalid(t("A portrait must be a PNG, JPEG, GIF or WebP image."))
 
 
 def upload(store: Store, table: str, image: bytes) -> str:
@@ -46,17 +47,19 @@ def statements_to_add(store: Store, table: str, images: Mapping[str, bytes]) -> 
     for id, image in images.items():
         media_type(image)
         if len(image) > LARGEST:
-            raise Refusal(f"A portrait is at most {LARGEST} bytes.", code="too_large")
+            raise Refusal(t("A portrait is at most {most} bytes.", most=LARGEST), code="too_large")
         if not _ADDRESS.fullmatch(f"portraits/{id}".encode()):
-            raise invalid("A portrait has an id that Turnline did not make.")
+            raise invalid(t("A portrait has an id that Turnline did not make."))
     sizes = store.portraits.sizes(table)
     new = {id: image for id, image in images.items() if id not in sizes}
     wanted, unused = sum(map(len, new.values())), set[str]()
     if new and sum(sizes.values()) + wanted > PER_TABLE:
         unused = sizes.keys() - images.keys() - _in_use(store, table)
         if sum(size for id, size in sizes.items() if id not in unused) + wanted > PER_TABLE:
-            problem = f"A table keeps at most {PER_TABLE // LARGEST} MB of portraits."
-            raise Refusal(f"{problem} Delete old encounters to make room.", code="too_large")
+            problem = t("A table keeps at most {number} MB of portraits.", number=PER_TABLE // LARGEST)
+            raise Refusal(
+                t("{problem} Delete old encounters to make room.", problem=problem), code="too_large"
+            )
     deletions = [store.portraits.deleting(table, id) for id in unused]
     return deletions + [store.portraits.putting(table, id, image) for id, image in new.items()]
 

@@ -17,9 +17,11 @@ from ..engine.creature import Recruit
 from ..engine.dice import Chance, Cup
 from ..engine.errors import Refusal
 from ..engine.identity import record_changes
+from ..engine.language import SPOKEN
 from ..engine.model import GM, Cast, Namesakes
 from ..engine.presets import starting_options
 from ..engine.snapshot import Snapshot
+from ..engine.text import t
 from ..schemas import LARGEST_REV, Document
 from ..store import Store
 from ..store.database import Statement
@@ -98,7 +100,7 @@ class Service:
     def show(self, caller: Caller, id: str) -> None:
         encounter = self.encounter_for_gm(caller, id)
         if encounter.record.rehearsal:
-            raise Refusal("A rehearsal is never shown to the players.")
+            raise Refusal(t("A rehearsal is never shown to the players."))
         encounter.relabel(shown=time.time(), archived=False)
 
     def listing(self, caller: Caller) -> list[dict[str, Any]]:
@@ -135,7 +137,7 @@ class Service:
         saved = saved_options(self.store, table, rules.id)
         options = starting_options(rules, saved, document.preset, document.options)
         created = step.create(rules, options, document.combatants, self.catalog, self.chance, document.board)
-        name = document.name or "Encounter"
+        name = document.name or SPOKEN[caller.viewer.lang].say(t("Encounter"))
         record = Record(new_id(), table, name, "", source=document.source, party=document.party)
         return self.begin(record, created.snapshot, created.arrivals, document.namesakes)
 

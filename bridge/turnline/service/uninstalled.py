@@ -8,6 +8,7 @@ from ..engine.model import Move
 from ..engine.offers import Offer
 from ..engine.ruleset import Ruleset
 from ..engine.scene import Scene
+from ..engine.text import t
 from ..engine.track import Track
 
 
@@ -16,9 +17,10 @@ class Uninstalled(Ruleset[dict[str, Any]]):
 
     def __init__(self, id: str, version: int) -> None:
         self.id, self.title, self.version, self.actions = id, id, version, {}
-        self.notice = (
-            f"The game “{id}” is not installed, or failed to load. "
-            "This encounter can be read, and can go on once the game is back."
+        self.notice = t(
+            "The game “{id}” is not installed, or failed to load. This encounter can be read, and can go on"
+            " once the game is back.",
+            id=id,
         )
 
     def refusal(self) -> Refusal:

@@ -12,6 +12,7 @@ import gevent
 from gevent.event import AsyncResult
 
 from ..engine.errors import Refusal
+from ..engine.text import t
 
 FILE = "turnline.sqlite3"
 APPLICATION_ID = 0x54524E4C
@@ -94,7 +95,13 @@ class Database:
         except BaseException as error:
             self.close()
             if isinstance(error, OSError | sqlite3.Error):
-                raise unavailable(f"Turnline cannot open its data in {folder}: {cause_of(error)}") from error
+                raise unavailable(
+                    t(
+                        "Turnline cannot open its data in {folder}: {cause}",
+                        folder=folder,
+                        cause=cause_of(error),
+                    )
+                ) from error
             raise
 
     def _connect(self, path: Path | str, timeout: float = _BUSY_SECONDS) -> sqlite3.Connection:
@@ -110,7 +117,9 @@ class Database:
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                 raise
-            raise unavailable(f"Another Turnline is already running on the data in {folder}.") from None
+            raise unavailable(
+                t("Another Turnline is already running on the data in {folder}.", folder=folder)
+            ) from None
         # SQLite would open a read-only file, and leave read-only -wal and -shm files beside it.
         (folder / FILE).open("ab").close()
         self._writer = self._connect(folder / FILE)
@@ -132,10 +141,15 @@ class Database:
         version = ask("PRAGMA user_version").fetchone()[0]
         self.is_new = ask("SELECT count(*) FROM sqlite_master").fetchone()[0] == 0
         if not self.is_new and ask("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-            raise unavailable(f"{FILE} in {folder} is not Turnline's. It was left as it is.")
+            raise unavailable(
+                t("{file} in {folder} is not Turnline's. It was left as it is.", file=FILE, folder=folder)
+            )
         if version > len(MIGRATIONS):
             raise unavailable(
-                f"The data in {folder} is from a newer Turnline. Upgrade; it was left as it is."
+                t(
+                    "The data in {folder} is from a newer Turnline. Upgrade; it was left as it is.",
+                    folder=folder,
+                )
             )
         if folder and 0 < version < len(MIGRATIONS):
             backup(folder, folder / "backups" / f"format-{version}-{time.time_ns()}.sqlite3")
@@ -149,7 +163,7 @@ class Database:
         try:
             return connection.execute(sql, values).fetchall()
         except sqlite3.Error as error:
-            raise unavailable(f"Turnline cannot read its data: {cause_of(error)}") from error
+            raise unavailable(t("Turnline cannot read its data: {cause}", cause=cause_of(error))) from error
 
     def write(self, *statements: Statement) -> None:
         """Commits all the statements or none. Writes that arrive during a slow commit share the next."""
@@ -164,7 +178,9 @@ class Database:
             else:
                 self._commit(statements)
         except sqlite3.Error as error:
-            raise unavailable(f"That could not be saved, so it was not done: {cause_of(error)}") from error
+            raise unavailable(
+                t("That could not be saved, so it was not done: {cause}", cause=cause_of(error))
+            ) from error
 
     def _commit_waiting(self) -> None:
         while batch := self._waiting:
@@ -220,9 +236,9 @@ class Database:
 def backup(folder: Path, to: Path) -> None:
     """A consistent copy of the store, also while a bridge is writing to it. It never overwrites a file."""
     if not (folder / FILE).is_file():
-        raise unavailable(f"There is no Turnline data in {folder}.")
+        raise unavailable(t("There is no Turnline data in {folder}.", folder=folder))
     if to.exists():
-        raise unavailable(f"{to} exists already. Choose another name.")
+        raise unavailable(t("{to} exists already. Choose another name.", to=to))
     # The copy has another name until it is whole, so that one cut short is never taken for a backup.
     partial = to.with_name(f"{to.name}.{time.time_ns()}.partial")
     try:
@@ -235,21 +251,23 @@ def backup(folder: Path, to: Path) -> None:
     except (OSError, sqlite3.Error) as error:
         with suppress(OSError):
             partial.unlink()
-        raise unavailable(f"The backup could not be written to {to}: {cause_of(error)}") from error
+        raise unavailable(
+            t("The backup could not be written to {to}: {cause}", to=to, cause=cause_of(error))
+        ) from error
 
 
 def cause_of(error: BaseException) -> str:
-    damaged = "the file is damaged. It was left as it is. Restore a backup."
+    damaged = t("the file is damaged. It was left as it is. Restore a backup.")
     causes = {
-        sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again.",
-        sqlite3.SQLITE_READONLY: "the data folder is read-only.",
-        sqlite3.SQLITE_CANTOPEN: "the folder cannot be written to.",
-        sqlite3.SQLITE_IOERR: "the disk reported an error. It may be full.",
-        sqlite3.SQLITE_BUSY: "another program is writing to the file.",
+        sqlite3.SQLITE_FULL: t("the disk is full. Free some space and try again."),
+        sqlite3.SQLITE_READONLY: t("the data folder is read-only."),
+        sqlite3.SQLITE_CANTOPEN: t("the folder cannot be written to."),
+        sqlite3.SQLITE_IOERR: t("the disk reported an error. It may be full."),
+        sqlite3.SQLITE_BUSY: t("another program is writing to the file."),
         sqlite3.SQLITE_CORRUPT: damaged,
         sqlite3.SQLITE_NOTADB: damaged,
     }
     if isinstance(error, PermissionError):
-        return f"{error.filename} cannot be written to."
+        return t("{filename} cannot be written to.", filename=error.filename)
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     return causes.get(code) or f"{getattr(error, 'strerror', None) or error}."

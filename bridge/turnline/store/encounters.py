@@ -16,6 +16,7 @@ from msgspec import Struct
 
 from ..engine.errors import Refusal
 from ..engine.model import Cast, Command, Line, Position, Status
+from ..engine.text import t
 from .database import Database, Statement, unavailable
 
 T = TypeVar("T")
@@ -259,6 +260,8 @@ def _decode(stored: bytes, kind: type[T]) -> T:
 
 
 def damaged(error: Exception) -> Exception:
-    problem = unavailable("This encounter's saved data is damaged. It was left as it is; others still open.")
+    problem = unavailable(
+        t("This encounter's saved data is damaged. It was left as it is; others still open.")
+    )
     problem.add_note(repr(error))
     return problem

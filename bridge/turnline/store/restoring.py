@@ -11,6 +11,7 @@ from typing import Any
 from msgspec import Struct
 
 from ..engine.errors import Refusal, invalid
+from ..engine.text import t
 from . import backups, revoked
 from .database import APPLICATION_ID, FILE, MIGRATIONS, Database, cause_of, unavailable
 from .tables import HOLDERS
@@ -46,7 +47,7 @@ class Plan(Struct):
 def checked(folder: Path, name: str) -> Path:
     """The backup of that name, if this Turnline could open it."""
     if name not in {one.name for one in backups.listing(folder)}:
-        raise Refusal("There is no such backup.", code="not_found")
+        raise Refusal(t("There is no such backup."), code="not_found")
     path = folder / backups.FOLDER / name
     try:
         with closing(sqlite3.connect(path)) as copy:
@@ -55,11 +56,15 @@ def checked(folder: Path, name: str) -> Path:
                 for question in ("application_id", "user_version", "quick_check")
             )
     except sqlite3.Error as error:
-        raise invalid(f"{name} cannot be read ({error}). Nothing was changed.") from None
+        raise invalid(
+            t("{name} cannot be read ({error}). Nothing was changed.", name=name, error=error)
+        ) from None
     if owner != APPLICATION_ID or health != "ok":
-        raise invalid(f"{name} is damaged, or is not a backup of Turnline's. Nothing was changed.")
+        raise invalid(
+            t("{name} is damaged, or is not a backup of Turnline's. Nothing was changed.", name=name)
+        )
     if version > len(MIGRATIONS):
-        raise invalid(f"{name} is from a newer Turnline. Nothing was changed.")
+        raise invalid(t("{name} is from a newer Turnline. Nothing was changed.", name=name))
     return path
 
 
@@ -122,7 +127,11 @@ def _stage(folder: Path, name: str) -> None:
         Database(stage).close()
     except (OSError, Refusal) as error:
         raise unavailable(
-            f"There is no room to restore {name}, so nothing was changed: {cause_of(error)}"
+            t(
+                "There is no room to restore {name}, so nothing was changed: {cause}",
+                name=name,
+                cause=cause_of(error),
+            )
         ) from error
 
 
@@ -153,7 +162,7 @@ def replace_store(folder: Path, copy: Path) -> None:
         if aside.exists() and not (folder / FILE).exists():
             aside.rename(folder / FILE)
         raise unavailable(
-            f"The backup could not be restored, so nothing was changed: {cause_of(error)}"
+            t("The backup could not be restored, so nothing was changed: {cause}", cause=cause_of(error))
         ) from error
 
 
@@ -181,5 +190,5 @@ def replace_group(folder: Path, copy: Path, table: str) -> None:
                 store.execute(sql, {"table": table})
     except sqlite3.Error as error:
         raise unavailable(
-            f"The group could not be restored, so nothing was changed: {cause_of(error)}"
+            t("The group could not be restored, so nothing was changed: {cause}", cause=cause_of(error))
         ) from error

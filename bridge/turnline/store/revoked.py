@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
+from ..engine.text import t
 from .database import unavailable
 
 FILE = "revoked.txt"
@@ -24,7 +25,9 @@ def add(folder: Path, digests: Iterable[str]) -> None:
             file.flush()
             os.fsync(file.fileno())
     except OSError as error:
-        raise unavailable(f"That could not be saved, so it was not done: {error.strerror}.") from error
+        raise unavailable(
+            t("That could not be saved, so it was not done: {cause}.", cause=error.strerror)
+        ) from error
 
 
 def begin(folder: Path, working: set[str]) -> None:

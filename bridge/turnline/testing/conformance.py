@@ -18,6 +18,7 @@ from ..engine.ruleset import Ruleset
 from ..engine.snapshot import Snapshot
 from ..engine.views.model import LineView, View
 from .demands import ConformanceError, demand, demand_same
+from .pseudo import PSEUDO, check_marked
 from .random_play import PLAYERS, Improviser, leads_on
 from .secrets import SYNC, TRAVELS, Secrets, check_journal
 from .table import Json, Table
@@ -41,7 +42,8 @@ def check_conformance(
     Raises `ConformanceError` on a crash, a dead end, a state that does not survive saving, an undo or redo
     that is not exact, a refusal or forecast that changes something, a wrong track, turns that do not
     begin and end in pairs, an action whose name it cannot have, a `repeat` that differs from single
-    turns, a lost alias or note, a write that reverses an edit by hand, or a leak to a player.
+    turns, a lost alias or note, a write that reverses an edit by hand, or a leak to a player. A game that
+    is translated also fails on a word that is not in a message.
     """
     accepted: Counter[str] = Counter()
     for seed in seeds:
@@ -61,6 +63,10 @@ def _viewer(by: str | None) -> Viewer:
     return Viewer(by, "player") if by else SCREEN
 
 
+def _in_pseudo(viewer: Viewer) -> Viewer:
+    return msgspec.structs.replace(viewer, lang=PSEUDO.code)
+
+
 def _picture(view: View) -> list[Any]:
     """The part of a view that follows from the state alone, whatever the history behind it."""
     return [view.status, view.round, view.seconds, view.combatants, view.lanes, view.prompts, view.boards]
@@ -74,6 +80,7 @@ class _Trial:
         self.improviser, self.log = Improviser(self.rules, seed), log
         self.chance, self.pick = self.improviser.chance, self.improviser.random.choice
         self.table = Table(rules, *self.improviser.cast(), options=options, seed=seed)
+        self.is_translated = bool(self.rules.translations) or self.table.catalog.is_ours(self.rules.id)
         self.accepted: Counter[str] = Counter()
         self.earlier: deque[Json] = deque(maxlen=30)
         self.tabletop, self.secrets = Tabletop(self.improviser), Secrets()
@@ -229,13 +236,13 @@ class _Trial:
         sent, viewer, encounter = self.table.command(**command), _viewer(by), self.table.encounter
         try:
             if forecast:
-                self.secrets.check_told(encounter.forecast(sent, viewer), by, "a forecast")
+                self._check_told(encounter.forecast(sent, _in_pseudo(viewer)), by, "a forecast")
             else:
                 encounter.command(sent, viewer)
         except Refusal as refusal:
             demand(not isinstance(refusal, Restless), "Dead end: `advance` never comes to rest.")
             demand(refusal.code != "unavailable", f"Saving: {refusal.message}")
-            self.secrets.check_told(refusal.as_dict(), by, "a refusal")
+            self._check_told(refusal.as_dict(PSEUDO) | {"reason": PSEUDO.say(refusal.text)}, by, "a refusal")
             self._check_unchanged("Refusal: it changed something.")
             return False
         if forecast:
@@ -256,6 +263,11 @@ class _Trial:
         self.journal = self.table.encounter.views.view(SCREEN).journal
         if action in (*self.rules.actions, "answer"):
             check_journal(before, self.journal)
+
+    def _check_told(self, told: View | Json, by: str | None, what: str) -> None:
+        self.secrets.check_told(told, by, what)
+        if self.is_translated:
+            check_marked(told, what, [rules.title for rules in self.table.catalog.values()])
 
     def _check_all(self, action: str, before: Snapshot) -> None:
         self._look(action)
@@ -296,9 +308,11 @@ class _Trial:
             self.table.encounter.command(self.table.command(action), GM)
             self._look(action)
             fault = f"Undo: {action} does not bring back what was there."
-            demand_same(
-                self.table.encounter.snapshot.state, self.rules.decoder.decode(snapshot.stored), fault
-            )
+            state, wanted = self.table.encounter.snapshot.state, self.rules.decoder.decode(snapshot.stored)
+            if view is None:
+                # Whoever was revealed stays so, and the players' clock need not stand still for them.
+                wanted.last_seen = state.last_seen
+            demand_same(state, wanted, fault)
             demand_same(_picture(self.whole), _picture(seen or self.whole), fault)
 
     def _check_turns(self, before: State[Any], action: str) -> None:
@@ -328,4 +342,6 @@ class _Trial:
         encounter, player = self.table.encounter, self.pick(PLAYERS)
         for by in (None, player, "") if self.view["status"] != "setup" else (None,):
             self.secrets.check_told(encounter.view(_viewer(by)), by, "a view")
+        reader = player if self.view["status"] != "setup" and self.view["rev"] % 3 == 0 else None
+        self._check_told(encounter.view(_in_pseudo(_viewer(reader))), reader, "a translated view")
         demand(not (fault := view_fault(encounter, [_viewer(self.pick((None, "", player, player)))])), fault)

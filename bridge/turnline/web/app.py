@@ -9,8 +9,9 @@ from werkzeug.exceptions import HTTPException
 from wsproto.utilities import RemoteProtocolError
 
 from ..engine.errors import Code, Refusal, invalid
+from ..engine.text import t
 from .api import api
-from .api.common import json
+from .api.common import json, language
 from .assets import FOR_GOOD, assets
 from .bridge import Bridge
 from .http_handler import ON_AUTHENTICATED
@@ -96,18 +97,24 @@ def _error_response(error: Exception) -> Response:
     if isinstance(error, Refusal):
         refusal = error
     elif isinstance(error, RemoteProtocolError):
-        refusal = invalid(f"This is not a WebSocket handshake: {error}.")
+        refusal = invalid(t("This is not a WebSocket handshake: {error}.", error=error))
     elif isinstance(error, HTTPException):
         refusal, status = _from_http(error), error.code
     else:
         log.error("A request could not be handled.", exc_info=error)
         refusal = FAULT
-    return json({"error": refusal.as_dict()}, status or STATUS[refusal.code])
+    return json({"error": refusal.as_dict(language())}, status or STATUS[refusal.code])
 
 
 def _from_http(error: HTTPException) -> Refusal:
     if error.code == 404:
-        return Refusal("There is no such route.", code="not_found")
+        return Refusal(t("There is no such route."), code="not_found")
     if error.code == 413:
-        return Refusal(f"The limit for this request is {request.max_content_length} bytes.", code="too_large")
+        return Refusal(
+            t(
+                "The limit for this request is {most} bytes.",
+                most=request.max_content_length,
+            ),
+            code="too_large",
+        )
     return invalid(error.description or error.name)

@@ -2,12 +2,16 @@
 
 import gzip
 from collections.abc import Callable, Mapping
+from html import escape
 
+import msgspec
 from flask import Blueprint, Response, request, send_from_directory
 
+from .. import panel_words
 from ..add_ons import packing
 from ..bundled import VTT_MODULE
 from ..engine.errors import Refusal
+from ..engine.text import t
 from ..service import portraits
 from . import bundle
 from .api.common import bridge, download, json
@@ -29,7 +33,9 @@ def _address() -> str:
 @assets.get("/")
 def page() -> Response:
     html = (VTT_MODULE / "web/index.html").read_text("utf-8")
-    return Response(html.replace("VERSION", bundle.current().version), mimetype="text/html")
+    languages = escape(msgspec.json.encode(panel_words.languages()).decode())
+    html = html.replace("VERSION", bundle.current().version).replace("LANGUAGES", languages)
+    return Response(html, mimetype="text/html")
 
 
 @assets.get("/page/<version>/<path:name>")
@@ -66,7 +72,7 @@ def portrait(id: str) -> Response:
     """An image element can send no key, so knowing the address is the right to see it."""
     image = bridge().service.store.portraits.image(id)
     if image is None:
-        raise Refusal("There is no such portrait.", code="not_found")
+        raise Refusal(t("There is no such portrait."), code="not_found")
     answer = Response(image, mimetype=portraits.media_type(image))
     answer.set_etag(id)
     answer.make_conditional(request)

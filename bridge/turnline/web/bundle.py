@@ -11,9 +11,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from .. import panel_words
 from ..bundled import VTT_MODULE
 
-_SCRIPT, _STYLES = "web/main.js", "styles/site.css"
+_SCRIPT, _STYLES = "web/main.js", "web/site.css"
 _FOLDERS = ("web", "ui", "styles", "lang")
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "([^"]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:function|class|const) (\w+))", re.MULTILINE)
@@ -38,6 +39,7 @@ def _build(files: tuple[tuple[Path, int], ...]) -> Bundle:
     blocks: dict[Path, str] = {}
     _add_module((VTT_MODULE / _SCRIPT).resolve(), blocks)
     texts = {"page.js": "\n".join(blocks.values()), "page.css": _styles(VTT_MODULE / _STYLES)}
+    texts |= {f"words/{code}.json": panel_words.merged(code, "web") for code in panel_words.languages()}
     return Bundle(version, {name: gzip.compress(text.encode(), mtime=0) for name, text in texts.items()})
 
 

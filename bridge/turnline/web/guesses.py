@@ -6,6 +6,7 @@ the allowance is spent, such a key gets the same answer as a wrong one, so a gue
 """
 
 from ..engine.errors import Refusal
+from ..engine.text import t
 from ..service import Caller
 from ..service.access import Access
 from . import limits
@@ -32,4 +33,4 @@ class Guesses:
             if not spent:
                 self._allowance.take()
                 raise
-        raise Refusal("Too many wrong keys have been tried here. Try again in a minute.", code="too_fast")
+        raise Refusal(t("Too many wrong keys have been tried here. Try again in a minute."), code="too_fast")

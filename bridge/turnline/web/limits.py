@@ -3,6 +3,7 @@
 import time
 
 from ..engine.errors import Refusal
+from ..engine.text import t
 from ..service import Caller
 
 HEADER_BYTES = 32 * 1024
@@ -69,7 +70,7 @@ class Rates:
     def _take(self, caller: Caller | None, rate: int) -> None:
         bucket = self._buckets.get(caller) or Bucket(2 * rate, rate)
         if bucket.is_empty():
-            raise Refusal(f"Too many requests: the limit is {rate} a second.", code="too_fast")
+            raise Refusal(t("Too many requests: the limit is {rate} a second.", rate=rate), code="too_fast")
         bucket.take()
         if len(self._buckets) > 4 * SOCKETS:
             self._buckets = {other: one for other, one in self._buckets.items() if not one.is_full()}

@@ -8,8 +8,10 @@ from typing import Any
 
 import msgspec
 
-from .. import schemas
+from .. import languages, schemas
 from ..engine.errors import Refusal, forbidden, invalid
+from ..engine.language import ENGLISH, Language
+from ..engine.text import t
 from ..engine.validation import load
 from ..engine.views.model import View
 from ..service import Caller
@@ -23,7 +25,7 @@ from .bridge import Bridge
 log = logging.getLogger("turnline")
 encode = msgspec.json.encode
 
-FAULT = Refusal("Turnline hit a fault of its own, and did nothing. Its log says more.", code="unavailable")
+FAULT = Refusal(t("Turnline hit a fault of its own, and did nothing. Its log says more."), code="unavailable")
 
 
 @dataclass
@@ -46,10 +48,13 @@ class Session:
         self.socket = websocket.WebSocket(ws, self._flush)
         self.caller: Caller
         self._feeds: list[Feed] = []
+        self._languages: dict[str | None, Language] = {}
+        """What each of those reads for whom a GM's tab relays."""
         self._forms: Forms | None = None
         self._token_reports = TokenReports()
         self._answering = False
         self._strikes = 0
+        self.language = ENGLISH
         self.key = ""
 
     def run(self, on_authenticated: Callable[[], None]) -> None:
@@ -60,7 +65,7 @@ class Session:
             on_authenticated()
             self._serve(beats)
         except Refusal as refusal:
-            self.socket.send(_error(None, refusal))
+            self.socket.send(self._error(None, refusal))
             self.socket.close(
                 websocket.BAD_KEY if refusal.code == "unauthorized" else websocket.POLICY, refusal.code
             )
@@ -77,16 +82,17 @@ class Session:
     def expel(self) -> None:
         """Closes the session because its key has been revoked."""
         self._leave()
-        self.socket.send(_error(None, Refusal("This key has been withdrawn.", code="unauthorized")))
+        self.socket.send(self._error(None, Refusal(t("This key has been withdrawn."), code="unauthorized")))
         self.socket.close(websocket.BAD_KEY, "unauthorized")
 
     def _greet(self) -> bool:
         """Reads the hello, sends the first view, and says whether the client wants beats."""
         text = self.socket.receive(time.monotonic() + limits.HELLO_SECONDS)
         if text is None:
-            raise invalid(f"No hello came within {limits.HELLO_SECONDS} seconds.")
+            raise invalid(t("No hello came within {most} seconds.", most=limits.HELLO_SECONDS))
         hello = load(schemas.HELLO, schemas.parse(text))
-        holder = self.bridge.caller(hello.get("key")).at(hello.get("table"))
+        self.language = languages.find(hello.get("lang"))
+        holder = self.bridge.caller(hello.get("key")).reading(self.language).at(hello.get("table"))
         if encounter := hello.get("encounter"):
             table = self.service.store.encounters.table_of(encounter)
             if table is None or not holder.reaches(table):
@@ -105,9 +111,13 @@ class Session:
     def _check_room(self, holder: Caller) -> None:
         keys = [session.key for session in self.bridge.sessions if session.key]
         if len(keys) >= limits.SOCKETS:
-            raise Refusal(f"This bridge has its limit of {limits.SOCKETS} connections.", code="too_fast")
+            raise Refusal(
+                t("This bridge has its limit of {most} connections.", most=limits.SOCKETS), code="too_fast"
+            )
         if not holder.is_gm and keys.count(holder.key) >= limits.SOCKETS_PER_PLAYER:
-            raise Refusal(f"One link opens at most {limits.SOCKETS_PER_PLAYER} screens.", code="too_fast")
+            raise Refusal(
+                t("One link opens at most {most} screens.", most=limits.SOCKETS_PER_PLAYER), code="too_fast"
+            )
 
     def _serve(self, beats: bool) -> None:
         while True:
@@ -129,24 +139,28 @@ class Session:
 
     def _answer(self, text: str) -> None:
         """The answer goes first, and then whatever views the message has changed."""
-        id, self._answering = None, True
+        id, user, self._answering = None, None, True
         try:
             message = schemas.parse(text)
             if isinstance(message, dict) and isinstance(message.get("id"), str):
-                id = message["id"][:200]
+                id, user = message["id"][:200], message.get("as")
             reply = self._handle(message)
             self._strikes = max(self._strikes - 1, 0)
         except Refusal as refusal:
-            reply = self._refuse(id, refusal)
+            reply = self._refuse(id, refusal, user if isinstance(user, str) else None)
         except Exception:
             log.exception("A message could not be handled.")
-            reply = _error(id, FAULT)
+            reply = self._error(id, FAULT)
         self._answering = False
         self._flush(*filter(None, [reply]))
         # Without this, a client that keeps its buffer full would keep every other client waiting.
         give_way()
 
-    def _refuse(self, id: str | None, refusal: Refusal) -> bytes:
+    def _error(self, id: str | None, refusal: Refusal, user: str | None = None) -> bytes:
+        language = self._languages.get(user, self.language)
+        return encode({"type": "error", "id": id, "error": refusal.as_dict(language)})
+
+    def _refuse(self, id: str | None, refusal: Refusal, user: str | None) -> bytes:
         self._strikes = max(self._strikes + (1 if refusal.code in ("too_fast", "invalid") else -1), 0)
         # A GM's socket may be a relay, and one player must not be able to close it for all.
         if self._strikes > limits.FLOOD and not self.caller.is_gm:
@@ -155,7 +169,7 @@ class Session:
             # A view that differs only in its rev is not sent, so this client may need one to catch up.
             for feed in self._feeds:
                 feed.shown, feed.due = False, True
-        return _error(id, refusal)
+        return self._error(id, refusal, user)
 
     def _handle(self, message: Any) -> bytes | None:
         """Returns the answer to a message, or None if the answer has been sent already."""
@@ -168,7 +182,7 @@ class Session:
             self._command(message)
             return None
         if kind not in ("watch", "lease", "tokens"):
-            raise invalid("Must be one of: command, watch, lease, tokens.", "type")
+            raise invalid(t("Must be one of: command, watch, lease, tokens."), "type")
         self.caller.require_gm()
         return {"watch": self._watch, "lease": self._lease, "tokens": self._tokens}[kind](message)
 
@@ -186,9 +200,10 @@ class Session:
 
     def _watch(self, message: Any) -> bytes:
         watch = load(schemas.WATCH, message)
+        self._languages = {user: languages.find(tag) for user, tag in watch.get("langs", {}).items()}
         self._feeds[1:] = [
             Feed(
-                self.caller.acting_as(user),
+                self.caller.reading(self._languages.get(user, self.language)).acting_as(user),
                 encounter,
                 {"type": "watched", "encounter": encounter, "user": user},
             )
@@ -214,7 +229,7 @@ class Session:
 
     def _tokens(self, message: Any) -> bytes:
         if self.bridge.leases.get(self.caller.table, [])[:1] != [self]:
-            raise forbidden("Only the socket that holds this table's lease may send tokens.")
+            raise forbidden(t("Only the socket that holds this table's lease may send tokens."))
         report = self._token_reports.read(message)
         encounter = self.service.encounter(self.caller, report["encounter"])
         encounter.sync(report["tokens"])
@@ -252,9 +267,5 @@ class Session:
             return self.service.encounter(feed.caller, id or "").encoded_view(feed.caller.viewer)
         except Refusal as refusal:
             if refusal.code != "not_found":
-                self.socket.send(_error(None, refusal))
+                self.socket.send(self._error(None, refusal))
             return None
-
-
-def _error(id: str | None, refusal: Refusal) -> bytes:
-    return encode({"type": "error", "id": id, "error": refusal.as_dict()})

@@ -34,11 +34,11 @@ def test_the_dock_and_the_keys_get_on_with_a_carousel_and_with_core(mill):
     gm.page.keyboard.press("Shift+K")
     window = gm.page.locator("#turnline-window")
     expect(window.locator("[data-card]").first).to_be_visible()
-    glyph = "(box) => getComputedStyle(box, '::before').content"
-    window.locator(".tl-panel").evaluate(
-        "(panel) => panel.insertAdjacentHTML('afterbegin', '<input type=checkbox>')"
-    )
-    assert window.get_by_role("checkbox").first.evaluate(glyph) == "none"
+    glyph = """(panel) => {
+        panel.insertAdjacentHTML("afterbegin", "<input type=checkbox>");
+        return getComputedStyle(panel.firstChild, "::before").content;
+    }"""
+    assert window.locator(".tl-panel").evaluate(glyph) == "none"
     gm.open_setup()
     gm.page.keyboard.press("Escape")
     expect(gm.setup).to_have_count(0)

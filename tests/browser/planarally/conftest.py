@@ -66,9 +66,11 @@ def campaign():
 def visit(new_page, bridge, fake_address, campaign):
     """Opens one user's tab on this test's campaign, with these tokens on its map."""
 
-    def open_tab(user, tokens):
+    def open_tab(user, tokens, lang=None):
         tab = FakeTab(new_page(), bridge)
         tab.page.clock.install()
+        if lang:
+            tab.page.add_init_script(f"localStorage.setItem('locale', {lang!r})")
         tab.page.goto(fake_address)
         tab.enter(user, campaign, tokens)
         return tab

@@ -1,5 +1,6 @@
 """Each person pastes a link once, and only that link says what they may do."""
 
+import pytest
 from playwright.sync_api import expect
 
 from browser.planarally.skirmish import ANA, MAP, begin, muster, prepare, seat
@@ -28,6 +29,17 @@ def test_a_player_has_the_map_to_themselves_until_the_fight_starts(visit):
     expect(ann.panel).to_be_hidden()
     gm.command("start", rolls={"Ana": [3], "Wolf": [2], "Bear": [1]})
     expect(ann.card("Ana")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("lang", "connect", "ending"), [("fr", "Connecter", "Finir le tour"), ("dk", "Connect", "End turn")]
+)
+def test_a_player_reads_planarallys_language_or_else_english(visit, lang, connect, ending):
+    link = begin(visit).make_link("ann")
+    ann = visit("ann", MAP, lang)
+    ann.dock.get_by_role("textbox").fill(link)
+    ann.click(connect)
+    expect(ann.offer("end_turn")).to_contain_text(ending)
 
 
 def test_a_bad_link_is_answered_with_its_cause(visit, bridge):

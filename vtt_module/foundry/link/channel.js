@@ -8,7 +8,7 @@ import { newId } from "../../ui/core/ids.js";
 
 /** @typedef {{encounter: string, command: Command} | {method: string, path: string, body?: unknown}} Call */
 /**
- * @typedef {{type: "hello"}
+ * @typedef {{type: "hello", lang: string}
  *   | {type: "call", id: string, leader: string, call: Call}
  *   | {type: "leading", tab: string}
  *   | {type: "resigned", tab: string}

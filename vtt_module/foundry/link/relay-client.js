@@ -2,6 +2,7 @@
 // It goes through the GM tab that holds the lease, and believes only GMs.
 
 import { newId } from "../../ui/core/ids.js";
+import { language } from "../../ui/core/words.js";
 import { say } from "../ui/notices.js";
 import { emit, listen } from "./channel.js";
 
@@ -34,7 +35,7 @@ export class RelayClient {
       stopListening();
       Hooks.off("userConnected", hook);
     };
-    emit({ type: "hello" });
+    emit({ type: "hello", lang: language() });
     this.#expect(game.users.activeGM ? HELLO_MS : 0);
   }
 
@@ -92,7 +93,7 @@ export class RelayClient {
     if (tab === this.#leader?.tab) return;
     this.#leader = { tab, user };
     this.#store.setStatus({ state: "online" });
-    emit({ type: "hello" }, user);
+    emit({ type: "hello", lang: language() }, user);
     // A command carries an id, so the bridge counts it once even if the last leader got it there.
     for (const [id, { call }] of this.#unanswered) if ("command" in call) this.#pass(id, call);
   }

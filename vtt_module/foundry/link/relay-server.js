@@ -57,7 +57,7 @@ export class RelayServer {
 
   /** @param {Message} message @param {User.Stored} sender */
   async #hear(message, sender) {
-    if (message.type === "hello") this.#welcome(sender);
+    if (message.type === "hello") this.#welcome(sender, message.lang);
     if (message.type !== "call" || message.leader !== TAB) return;
     const { id, call } = message;
     try {
@@ -72,9 +72,11 @@ export class RelayServer {
     }
   }
 
-  /** @param {User.Stored} user */
-  #welcome(user) {
+  /** @param {User.Stored} user @param {unknown} lang */
+  #welcome(user, lang) {
     if (user.isGM) this.#unpairedGms.add(user.id);
+    // One player's odd message must not spoil the request for everyone's views.
+    else if (typeof lang === "string" && /^[\w-]{2,20}$/.test(lang)) this.#watched.setLanguage(user.id, lang);
     for (const [encounter, views] of this.#watched.latest) {
       const view = views.get(viewerOf(user));
       if (view !== undefined) emit({ type: "view", encounter, view }, user.id);
@@ -91,7 +93,8 @@ export class RelayServer {
     const { pathname, search } = new URL(call.path, "http://bridge.invalid");
     if (!isRelayable(pathname)) throw { code: "forbidden", message: say("Relay.PairFirst") };
     const body = call.body instanceof Object && "as" in call.body ? { ...call.body, ...as } : call.body;
-    return request({ ...this.#socket.link, ...as }, call.method, pathname + search, body);
+    const lang = this.#watched.languages.get(sender.id);
+    return request({ ...this.#socket.link, ...as, lang }, call.method, pathname + search, body);
   }
 }
 

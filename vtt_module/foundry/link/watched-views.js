@@ -3,6 +3,7 @@
 
 import { serial } from "../../tabletop/serial.js";
 import { GM, SCREEN } from "../../ui/core/viewers.js";
+import { language } from "../../ui/core/words.js";
 import { encounterOf, linkedEncounters, onDocuments } from "../sync/combats.js";
 import { report, say, warn } from "../ui/notices.js";
 
@@ -20,6 +21,8 @@ export class WatchedViews {
    * @type {Map<string, Map<ViewerId, View | null>>} The latest views are kept by encounter, then by viewer.
    */
   latest = new Map();
+  /** @type {Map<string, string>} These are the players who read another language than this tab does. */
+  languages = new Map();
   #socket;
   #api;
   #forEveryone = false;
@@ -56,6 +59,15 @@ export class WatchedViews {
     this.#update();
   }
 
+  /** @param {string} user @param {string} lang */
+  setLanguage(user, lang) {
+    if (lang === (this.languages.get(user) ?? language())) return;
+    this.languages.set(user, lang);
+    for (const views of this.latest.values()) views.delete(user);
+    this.#requested = "";
+    this.#update();
+  }
+
   stop() {
     for (const stop of this.#stops) stop();
   }
@@ -69,7 +81,8 @@ export class WatchedViews {
       : all;
     const players = game.users.filter((user) => user.active && !user.isGM).map((user) => user.id);
     const users = this.#forEveryone ? [GM, SCREEN, ...players] : [GM];
-    const wanted = JSON.stringify([linked, users]);
+    const langs = Object.fromEntries(this.languages);
+    const wanted = JSON.stringify([linked, users, langs]);
     if (wanted === this.#requested) return;
     const known = new Set((await this.#api.encounters()).map(({ id }) => id));
     this.#requested = wanted;
@@ -77,7 +90,7 @@ export class WatchedViews {
     for (const id of linked) if (!known.has(id)) this.#receive(id, GM, null);
     if (isCrowded && !this.#warned) warn(say("TooMany", { most: MOST_WATCHED }));
     this.#warned = isCrowded;
-    await this.#socket.ask({ type: "watch", encounters: linked.filter((id) => known.has(id)), users });
+    await this.#socket.ask({ type: "watch", encounters: linked.filter((id) => known.has(id)), users, langs });
   }
 
   /** @type {Listener} */

@@ -1,5 +1,7 @@
 // This module looks up translations, and shows notifications in which users' text stays text.
 
+import { pluralKey } from "../../ui/core/words.js";
+
 const REPEAT_MS = 60_000;
 let reported = { text: "", at: 0 };
 
@@ -12,7 +14,8 @@ export const say = (key, values) => words(`TURNLINE.Foundry.${key}`, values);
 /** @type {import("../../ui/host.js").Host["words"]} */
 export function words(key, values = {}) {
   const texts = Object.entries(values).map(([name, value]) => [name, String(value)]);
-  return game.i18n.format(key, Object.fromEntries(texts));
+  const form = pluralKey(key, values.count, (one) => game.i18n.has(one));
+  return game.i18n.format(form, Object.fromEntries(texts));
 }
 
 /** @param {string} text */

@@ -1,5 +1,7 @@
 // A refusal names its field as a script would write it. This module names the field as the form does.
 
+import { labelOf } from "../core/words.js";
+
 /** @import { Offer, View } from "../net/protocol.js" */
 /** @import { Failure } from "../host.js" */
 
@@ -14,9 +16,9 @@ export function inFormWords({ code, message, field: path = [], reason }, offer, 
   if (!field && !(name in offer.args) && code !== "invalid") return message;
   /** @param {string} part */
   const inWords = (part) =>
-    [...offer.fields, ...(view.stats ?? [])].find((one) => one.name === part)?.label ??
+    offer.fields.find((one) => one.name === part)?.label ??
     view.combatants.find(({ id }) => id === part)?.name ??
-    part[0].toUpperCase() + part.slice(1).replaceAll("_", " ");
+    labelOf(part, view.labels);
   const parts = within.filter((part) => typeof part === "string").filter((part) => part && part !== "stats");
   const label = parts.map(inWords).join(", ") || field?.label;
   return label ? `${label}: ${reason}` : reason;

@@ -18,7 +18,7 @@ import { authorization, request } from "./http.js";
  * @typedef {{id: string, title: string, summary: string, group: string,
  *   systems: Record<string, Record<string, string>>, system_rules: Record<string, object>,
  *   takes_initiative: boolean, stats: Field[],
- *   fleeting_stats: string[], orders: Choice[], gear_forms: Offer[], presets: Preset[],
+ *   labels: Record<string, string>, fleeting_stats: string[], orders: Choice[], gear_forms: Offer[], presets: Preset[],
  *   suggested_preset: string}} Game
  * @typedef {{id: string, name: string, ruleset: string, game: string, status: string, source: string,
  *   archived: boolean, combatants: number, updated: number, shown: boolean, rehearsal: boolean,

@@ -1,8 +1,8 @@
 // This module reads a pasted link, and sends HTTP requests to the bridge that the link names.
 
-import { t } from "../core/words.js";
+import { language, t } from "../core/words.js";
 
-/** @typedef {{address: string, key: string, encounter?: string, table?: string, as?: string}} Link */
+/** @typedef {{address: string, key: string, encounter?: string, table?: string, as?: string, lang?: string}} Link */
 
 const TIMEOUT_MS = 60_000;
 
@@ -23,7 +23,7 @@ export function parseLink(text) {
 }
 
 /**
- * Calls a route with the link's key, table and `as`, and rejects with a Failure.
+ * Calls a route with the link's key, table and `as`, in the reader's language, and rejects with a Failure.
  * @param {Link} link
  * @param {string} method
  * @param {string} path
@@ -34,6 +34,8 @@ export async function request(link, method, path, body) {
   const url = new URL(link.address + path);
   if (link.table && !url.searchParams.has("table")) url.searchParams.set("table", link.table);
   if (link.as !== undefined) url.searchParams.set("as", link.as);
+  const lang = link.lang ?? language();
+  if (lang !== "en") url.searchParams.set("lang", lang);
   const headers = authorization(link);
   if (body !== undefined) {
     headers["Content-Type"] =

@@ -31,6 +31,7 @@ export interface View {
   outlook?: Outlook | null;
   uncertain?: boolean;
   past?: boolean;
+  labels?: Record<string, string>;
   notices?: Array<string>;
   paused?: boolean;
   step?: number;
@@ -246,6 +247,7 @@ export interface LineView {
 export interface Viewer {
   user: string;
   role: "gm" | "player" | "screen";
+  lang?: string;
 }
 
 export interface TurnView {

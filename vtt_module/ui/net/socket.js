@@ -2,7 +2,7 @@
 // A message that wants an answer is resent under the same id until it gets one or visibly times out.
 
 import { newId } from "../core/ids.js";
-import { t } from "../core/words.js";
+import { language, t } from "../core/words.js";
 import { Forms } from "./compact.js";
 import { request } from "./http.js";
 
@@ -110,7 +110,7 @@ export class BridgeSocket {
     }
     const socket = this.#socket;
     const forms = new Forms();
-    socket.onopen = () => socket.send(JSON.stringify({ ...HELLO, ...hello }));
+    socket.onopen = () => socket.send(JSON.stringify({ ...HELLO, lang: language(), ...hello }));
     socket.onmessage = (event) => this.#receive(event.data, forms);
     socket.onclose = ({ code }) => this.#closed(code);
     this.#expect(GREETING_MS, "Connection.Silent");

@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { copyable } from "../core/page.js";
-import { t } from "../core/words.js";
+import { dateOf, t } from "../core/words.js";
 import { sameName } from "./party-tab.js";
 
 /** @import { Key } from "../net/bridge-api.js" */
@@ -66,10 +66,7 @@ export class Invitations {
 
   /** @param {Key} key */
   status({ created, connected }) {
-    const date = new Date(created * 1000).toLocaleString(undefined, {
-      dateStyle: "medium",
-      timeStyle: "short",
-    });
+    const date = dateOf(created, { dateStyle: "medium", timeStyle: "short" });
     return h(
       "p.tl-muted",
       { class: { seen: connected } },

@@ -10,9 +10,10 @@ from ..action import Action
 from ..offers import Offer
 from ..ruleset import Ruleset
 from ..scene import Scene
+from ..text import t
 from . import board, counters, flow, gear, health, prompts, roster, summons, timing, tokens
 
-WAIT = "Play is waiting for someone else first."
+WAIT = t("Play is waiting for someone else first.")
 """This is said for a pause and for a roll alike, so that it gives away neither."""
 
 ACTIONS = {

@@ -12,7 +12,7 @@ from ..fields import Field
 from ..model import Grid, Move, Position
 from ..offers import SETUP_GROUP, Offer, offer
 from ..scene import Scene
-from ..text import secret
+from ..text import secret, t
 
 _USUAL = Grid(20, 10)
 
@@ -20,15 +20,15 @@ _USUAL = Grid(20, 10)
 def set_board(scene: Scene[Any], move: Move) -> None:
     """Whatever is left out stays as it is."""
     scene.state.board = replace(scene.state.board or _USUAL, put_away=False, **move.args)
-    scene.say(secret("The GM sets up the board."), "override")
-    scene.label = "setting up the board"
+    scene.say(secret(t("The GM sets up the board.")), "override")
+    scene.label = t("setting up the board")
 
 
 def remove_board(scene: Scene[Any], _: Move) -> None:
     """It is only put away, so that everyone stands where they stood if it comes back."""
     scene.state.board = replace(scene.state.board or _USUAL, put_away=True)
-    scene.say(secret("The GM puts the board away."), "override")
-    scene.label = "putting the board away"
+    scene.say(secret(t("The GM puts the board away.")), "override")
+    scene.label = t("putting the board away")
 
 
 def give_places(scene: Scene[Any]) -> None:
@@ -63,12 +63,12 @@ def _spaces_around(board: Grid, x: float, y: float) -> Iterator[tuple[int, int]]
 
 
 _SIZE = (
-    Field.number("columns", "Spaces across", 2, limits.BOARD, optional=True),
-    Field.number("rows", "Spaces down", 2, limits.BOARD, optional=True),
-    Field("picture", "image", "Picture", optional=True),
+    Field.number("columns", t("Spaces across"), 2, limits.BOARD, optional=True),
+    Field.number("rows", t("Spaces down"), 2, limits.BOARD, optional=True),
+    Field("picture", "image", t("Picture"), optional=True),
 )
-_SET = offer("set_board", "Set up the board", *_SIZE, place="none", group=SETUP_GROUP)
-_REMOVE = offer("remove_board", "Put the board away", place="none", group=SETUP_GROUP)
+_SET = offer("set_board", t("Set up the board"), *_SIZE, place="none", group=SETUP_GROUP)
+_REMOVE = offer("remove_board", t("Put the board away"), place="none", group=SETUP_GROUP)
 
 
 def offers(scene: Scene[Any]) -> Iterator[Offer]:

@@ -8,10 +8,11 @@ from .. import limits
 from ..action import Action, because
 from ..errors import Refusal, invalid
 from ..fields import Field
+from ..language import english
 from ..model import Counter, Move
 from ..offers import SETUP_GROUP, Offer, offer
 from ..scene import ROUND, Scene
-from ..text import numbers, secret, who
+from ..text import numbers, secret, t, who
 from ..views.model import PoolView
 
 
@@ -35,9 +36,17 @@ def spend(scene: Scene[Any], id: str, name: str, amount: int = 1) -> PoolView:
     """Spends so many, or gives them back if `amount` is negative. Returns the counter as it was."""
     pool = next((one for one in pools(scene, id) if one.name == name), None)
     if pool is None:
-        raise invalid(f"{who(id)} has no such counter.", "counter")
+        raise invalid(t("{name} has no such counter.", name=who(id)), "counter")
     if amount > pool.value:
-        raise Refusal(f"{who(id)} has {pool.value} of {pool.max} left: {pool.label}.")
+        raise Refusal(
+            t(
+                "{name} has {value} of {max} left: {label}.",
+                name=who(id),
+                value=pool.value,
+                max=pool.max,
+                label=pool.label,
+            )
+        )
     spent = pool.max - pool.value + amount
     scene[id].spent[name] = spent if pool.grows else max(spent, 0)
     return pool
@@ -48,24 +57,41 @@ def spend_counter(scene: Scene[Any], move: Move) -> None:
     for id in move["targets"]:
         pool = spend(scene, id, move["counter"], amount)
         left = pool.max - scene[id].spent[pool.name]
-        verb = "spends" if amount >= 0 else "gets back"
-        scene.say(numbers(id, f"{who(id)} {verb} {abs(amount)}: {pool.label} ({left} of {pool.max} left)."))
-        scene.label = numbers(id, f"{who(id)}’s {pool.label}", "a change of a counter")
+        state = t("{label} ({left} of {max} left)", label=pool.label, left=left, max=pool.max)
+        if amount >= 0:
+            scene.say(
+                numbers(id, t("{name} spends {amount}: {state}.", name=who(id), amount=amount, state=state))
+            )
+        else:
+            scene.say(
+                numbers(
+                    id, t("{name} gets back {amount}: {state}.", name=who(id), amount=-amount, state=state)
+                )
+            )
+        scene.label = numbers(
+            id, t("{name}’s {label}", name=who(id), label=pool.label), t("a change of a counter")
+        )
 
 
 def add_counter(scene: Scene[Any], move: Move) -> None:
     """A counter of the same name is replaced, so this also changes one."""
     id, label = move["target"], move["label"]
     name = label.casefold()
-    if any(name in (one.name, one.label.casefold()) for one in scene.rules.named_counters):
-        raise invalid("The game has a counter of that name already.", "label")
+    if any(name in (one.name, english(one.label).casefold()) for one in scene.rules.named_counters):
+        raise invalid(t("The game has a counter of that name already."), "label")
     kept = tuple(one for one in scene[id].own_counters if one.name != name)
     if len(kept) >= limits.COUNTERS:
-        raise Refusal(f"A combatant has at most {limits.COUNTERS} counters.", code="too_large")
+        raise Refusal(t("A combatant has at most {most} counters.", most=limits.COUNTERS), code="too_large")
     scene[id].own_counters = (*kept, Counter(name, label, move["max"], move["refill"]))
     scene[id].spent.pop(name, None)
-    scene.say(secret(f"The GM gives {who(id)} a counter: {label}, {move['max']}.", of=id), "override")
-    scene.label = f"the counter for {who(id)}"
+    scene.say(
+        secret(
+            t("The GM gives {name} a counter: {label}, {max}.", name=who(id), label=label, max=move["max"]),
+            of=id,
+        ),
+        "override",
+    )
+    scene.label = t("the counter for {name}", name=who(id))
 
 
 def remove_counter(scene: Scene[Any], move: Move) -> None:
@@ -73,33 +99,40 @@ def remove_counter(scene: Scene[Any], move: Move) -> None:
     label = next(one.label for one in scene[id].own_counters if one.name == name)
     scene[id].own_counters = tuple(one for one in scene[id].own_counters if one.name != name)
     scene[id].spent.pop(name, None)
-    scene.say(secret(f"The GM takes away {who(id)}’s counter: {label}.", of=id), "override")
-    scene.label = f"removing {who(id)}’s counter"
+    scene.say(
+        secret(t("The GM takes away {name}’s counter: {label}.", name=who(id), label=label), of=id),
+        "override",
+    )
+    scene.label = t("removing {name}’s counter", name=who(id))
 
 
 # It is always on offer and lists no names, or it would tell players that someone hidden has a counter.
 _SPEND = offer(
     "spend_counter",
-    "Spend a counter",
-    Field("targets", "targets", "For", min=1),
-    Field("counter", "text", "Counter", max=limits.NAME),
-    Field.number("amount", "Amount", -1000, 1000, default=1),
+    t("Spend a counter"),
+    Field("targets", "targets", t("For"), min=1),
+    Field("counter", "text", t("Counter"), max=limits.NAME),
+    Field.number("amount", t("Amount"), -1000, 1000, default=1),
     place="none",
 )
 
 
 @cache
 def _add_offer(period: str) -> Offer:
-    refills = {"turn": "As their turn starts", "round": f"Each {period}", "never": "Never"}
+    refills = {
+        "turn": t("As their turn starts"),
+        "round": t("Each {period}", period=t(period)),
+        "never": t("Never"),
+    }
     if not period:
         del refills["round"]
     return offer(
         "add_counter",
-        "Add a counter",
+        t("Add a counter"),
         Field.target(),
-        Field("label", "text", "Name", max=40, help="Such as Spell slots, Arrows or Luck."),
-        Field.number("max", "How many", 1, 1000, default=1),
-        Field.choice("refill", "Refills", refills.items(), default="never"),
+        Field("label", "text", t("Name"), max=40, help=t("Such as Spell slots, Arrows or Luck.")),
+        Field.number("max", t("How many"), 1, 1000, default=1),
+        Field.choice("refill", t("Refills"), refills.items(), default="never"),
         place="card",
         group=SETUP_GROUP,
     )
@@ -114,7 +147,7 @@ def offers(scene: Scene[Any]) -> Iterator[Offer]:
             args: dict[str, Any] = {"target": id, "counter": counter.name}
             yield offer(
                 "remove_counter",
-                f"Remove the counter {counter.label}",
+                t("Remove the counter {label}", label=counter.label),
                 args=args,
                 place="card",
                 group=SETUP_GROUP,

@@ -13,7 +13,7 @@ from ..model import Move
 from ..offers import Offer, offer
 from ..ruleset import COMMON_OPTIONS, Ruleset
 from ..scene import CLOCK, ROUND, Scene
-from ..text import clock, listing, secret
+from ..text import clock, listing, secret, t
 from ..validation import read_values
 from . import timing
 
@@ -21,36 +21,36 @@ from . import timing
 def start(scene: Scene[Any], move: Move) -> None:
     entering = [one for one in scene.state.combatants.values() if not one.wave and not one.out]
     if not entering:
-        raise Refusal("Nobody is here to take a turn. Add a combatant first.")
+        raise Refusal(t("Nobody is here to take a turn. Add a combatant first."))
     if move.action == "start_called" or move.get("called"):
         scene.real_dice += [one.id for one in entering if one.side == "pc" and one.id not in scene.real_dice]
     scene.need({one.id: scene.rules.needs(scene, one.id) for one in entering})
     for one in entering:
         one.seated, one.max_follows = True, False
     scene.state.status = "running"
-    scene.say("The encounter begins.")
+    scene.say(t("The encounter begins."))
     scene.state.game = scene.rules.start(scene, move)
-    scene.label = "the start"
+    scene.label = t("the start")
 
 
 def end(scene: Scene[Any], move: Move) -> None:
     scene.rules.finish(scene, move)
     scene.state.status, scene.state.paused = "ended", False
     scene.ended += scene.state.acting
-    scene.say(f"The encounter ends at {clock(scene.state.seconds)}.", "recap")
-    scene.label = "the end"
+    scene.say(t("The encounter ends at {time}.", time=clock(scene.state.seconds)), "recap")
+    scene.label = t("the end")
 
 
 def reopen(scene: Scene[Any], _: Move) -> None:
     scene.state.status = "running"
-    scene.say("The GM reopens the encounter.", "override")
-    scene.label = "the reopening"
+    scene.say(t("The GM reopens the encounter."), "override")
+    scene.label = t("the reopening")
 
 
 def pause(scene: Scene[Any], move: Move) -> None:
     scene.state.paused = move.action == "pause"
     # To the players, a pause looks the same as a hidden combatant's turn.
-    scene.say(secret("Play is paused." if scene.state.paused else "Play resumes."), "override")
+    scene.say(secret(t("Play is paused.") if scene.state.paused else t("Play resumes.")), "override")
 
 
 def set_game(scene: Scene[Any], move: Move) -> None:
@@ -76,8 +76,8 @@ def set_game(scene: Scene[Any], move: Move) -> None:
             scene.follow_health(one.id, None)
     for effect, periods, times in periodic:
         effect.repeat = replace(timing.repeating(scene, periods), times=times)
-    scene.say(f"The game is now {rules.title}.", "override")
-    scene.label = f"the change to {rules.title}"
+    scene.say(t("The game is now {title}.", title=rules.title), "override")
+    scene.label = t("the change to {title}", title=rules.title)
 
 
 def _suits(rules: Ruleset[Any], name: str, value: Any) -> bool:
@@ -103,8 +103,8 @@ def set_options(scene: Scene[Any], move: Move) -> None:
     scene.rules.check_options(scene.state.options)
     if changed:
         labels = [scene.rules.option_fields[name].label for name in changed]
-        scene.say(secret(f"The GM changes the options: {listing(labels)}."), "override")
-    scene.label = "the change of options"
+        scene.say(secret(t("The GM changes the options: {items}.", items=listing(labels))), "override")
+    scene.label = t("the change of options")
 
 
 def _options_offer(scene: Scene[Any]) -> Offer:
@@ -118,13 +118,13 @@ def _options_offer(scene: Scene[Any]) -> Offer:
 @lru_cache(maxsize=256)
 def _options_form(rules: Ruleset[Any], chosen: tuple[tuple[str, Any], ...]) -> Offer:
     fields = rules.option_fields | {name: replace(rules.option_fields[name], default=v) for name, v in chosen}
-    return offer("set_options", "Options", *fields.values(), place="menu")
+    return offer("set_options", t("Options"), *fields.values(), place="menu")
 
 
-_PAUSE = offer("pause", "Pause", place="menu", help="Players cannot act until you resume.")
-_RESUME = offer("resume", "Resume", primary=True)
-_END = offer("end", "End the encounter", place="menu")
-_REOPEN = offer("reopen", "Reopen", primary=True)
+_PAUSE = offer("pause", t("Pause"), place="menu", help=t("Players cannot act until you resume."))
+_RESUME = offer("resume", t("Resume"), primary=True)
+_END = offer("end", t("End the encounter"), place="menu")
+_REOPEN = offer("reopen", t("Reopen"), primary=True)
 
 
 def _side_down(scene: Scene[Any]) -> str:
@@ -137,16 +137,16 @@ def _side_down(scene: Scene[Any]) -> str:
     if down:
         down -= {one.side for one in everyone if one.id not in fallen and scene.rules.fights(scene, one.id)}
     if "pc" in down:
-        return "The party is down"
-    return "The foes are down" if down else ""
+        return t("The party is down")
+    return t("The foes are down") if down else ""
 
 
 def offers(scene: Scene[Any]) -> Iterator[Offer]:
     state = scene.state
     if state.status == "setup":
         games = {state.ruleset: scene.rules.title} | {id: rules.title for id, rules in scene.catalog.items()}
-        game = Field.choice("ruleset", "Game", games.items(), default=state.ruleset)
-        yield offer("set_game", "Change the game", game, place="menu")
+        game = Field.choice("ruleset", t("Game"), games.items(), default=state.ruleset)
+        yield offer("set_game", t("Change the game"), game, place="menu")
     yield _options_offer(scene)
     if state.status == "running":
         yield _RESUME if state.paused else _PAUSE

@@ -14,9 +14,9 @@ from ..model import Move
 from ..offers import SETUP_GROUP, Offer, offer
 from ..ruleset import Ruleset
 from ..scene import Scene
-from ..text import secret, who
+from ..text import secret, t, who
 
-_BEARERS = Field("targets", "targets", "For", min=1)
+_BEARERS = Field("targets", "targets", t("For"), min=1)
 
 
 def _labels(scene: Scene[Any], id: str) -> set[str]:
@@ -29,20 +29,22 @@ def add_gear(scene: Scene[Any], move: Move) -> None:
     name = item.label.casefold()
     for id in move["targets"]:
         if len(_labels(scene, id) | {name}) > limits.GEAR:
-            raise Refusal(f"A creature has at most {limits.GEAR} weapons and spells.", code="too_large")
+            raise Refusal(
+                t("A creature has at most {most} weapons and spells.", most=limits.GEAR), code="too_large"
+            )
         scene.rules.give_gear(scene, id, name, item)
-        scene.say(secret(f"{who(id)} now has {item.label}.", of=id), "override")
-    scene.label = f"adding {item.label}"
+        scene.say(secret(t("{name} now has {label}.", name=who(id), label=item.label), of=id), "override")
+    scene.label = t("adding {label}", label=item.label)
 
 
 def remove_gear(scene: Scene[Any], move: Move) -> None:
     label = move["label"]
     for id in move["targets"]:
         if label.casefold() not in _labels(scene, id):
-            raise invalid(f"{who(id)} has nothing of that name.", "label")
+            raise invalid(t("{name} has nothing of that name.", name=who(id)), "label")
         scene.rules.give_gear(scene, id, label.casefold(), None)
-        scene.say(secret(f"{who(id)} no longer has {label}.", of=id), "override")
-    scene.label = f"removing {label}"
+        scene.say(secret(t("{name} no longer has {label}.", name=who(id), label=label), of=id), "override")
+    scene.label = t("removing {label}", label=label)
 
 
 @lru_cache(maxsize=128)
@@ -54,8 +56,8 @@ def _offers(rules: Ruleset[Any]) -> tuple[Offer, ...]:
         for form in rules.gear_forms
     )
     # It lists no names, or it would tell players what someone hidden carries.
-    named = Field("label", "text", "Name", max=limits.NAME)
-    return (*adding, offer("remove_gear", "Remove a weapon or a spell", _BEARERS, named, place="none"))
+    named = Field("label", "text", t("Name"), max=limits.NAME)
+    return (*adding, offer("remove_gear", t("Remove a weapon or a spell"), _BEARERS, named, place="none"))
 
 
 def offers(scene: Scene[Any]) -> Iterator[Offer]:

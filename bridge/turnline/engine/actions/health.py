@@ -12,13 +12,13 @@ from ..fields import Field
 from ..model import Gist, Move
 from ..offers import Offer, offer
 from ..scene import TEMP, Scene, dying
-from ..text import names, numbers, plural, who
+from ..text import names, numbers, plural, t, who
 
 
 def adjust_health(scene: Scene[Any], move: Move) -> None:
     targets, amount = move["targets"], move["amount"]
     if not amount:
-        raise invalid("Give a negative number for damage, or a positive one for healing.", "amount")
+        raise invalid(t("Give a negative number for damage, or a positive one for healing."), "amount")
     before = {id: scene[id].counters.get("health", 0) for id in targets}
     for id in targets:
         if move["temp"]:
@@ -28,11 +28,11 @@ def adjust_health(scene: Scene[Any], move: Move) -> None:
         else:
             scene.heal(id, amount)
     if move["temp"]:
-        scene.label = f"the temporary points for {names(targets)}"
+        scene.label = t("the temporary points for {names}", names=names(targets))
     elif amount < 0:
-        scene.label = f"the damage to {names(targets)}"
+        scene.label = t("the damage to {names}", names=names(targets))
     else:
-        scene.label = f"the healing of {names(targets)}"
+        scene.label = t("the healing of {names}", names=names(targets))
     if len(targets) > 1 and not move["temp"]:
         _sum_up(scene, before, amount)
     scene.close_action()
@@ -41,13 +41,18 @@ def adjust_health(scene: Scene[Any], move: Move) -> None:
 def _sum_up(scene: Scene[Any], before: dict[str, int], amount: int) -> None:
     targets = list(before)
     title = (
-        f"{-amount} damage to {names(targets)}" if amount < 0 else f"{amount} healing for {names(targets)}"
+        t("{amount} damage to {names}", amount=-amount, names=names(targets))
+        if amount < 0
+        else t("{amount} healing for {names}", amount=amount, names=names(targets))
     )
     detail = []
     for id, had in before.items():
         if (left := scene[id].counters.get("health")) is not None and not scene[id].out:
-            change = "stays at" if left == had else f"goes from {had} to"
-            detail.append(numbers(id, f"{who(id)} {change} {left} health."))
+            stays, goes = (
+                t("{name} stays at {left} health.", name=who(id), left=left),
+                t("{name} goes from {had} to {left} health.", name=who(id), had=had, left=left),
+            )
+            detail.append(numbers(id, stays if left == had else goes))
     scene.say(title, "outcome", Gist(tuple(detail), amount, tuple(targets), several=True))
 
 
@@ -57,22 +62,27 @@ def _adjust_temp(scene: Scene[Any], id: str, amount: int) -> None:
     points = max(had, amount) if amount > 0 else max(had + amount, 0)
     if points:
         counters[TEMP] = points
-    scene.say(numbers(id, f"{who(id)} has {plural(points, 'temporary point')}."), gist=Gist(involved=(id,)))
+    scene.say(
+        numbers(id, t("{name} has {amount}.", name=who(id), amount=plural(points, "temporary point"))),
+        gist=Gist(involved=(id,)),
+    )
 
 
 _ADJUST = offer(
     "adjust_health",
-    "Damage or heal",
-    Field("targets", "targets", "Who", min=1),
-    Field.number("amount", "Amount", -limits.NUMBER, help="-3 is damage, and 2 is healing."),
-    Field.flag("temp", "As temporary points", help="They are lost before health is, and the higher stay."),
+    t("Damage or heal"),
+    Field("targets", "targets", t("Who"), min=1),
+    Field.number("amount", t("Amount"), -limits.NUMBER, help=t("-3 is damage, and 2 is healing.")),
+    Field.flag(
+        "temp", t("As temporary points"), help=t("They are lost before health is, and the higher stay.")
+    ),
     place="card",
     gesture="health",
 )
 
 
 _WITH_CRITICALS = replace(
-    _ADJUST, fields=(*_ADJUST.fields, Field.flag("critical", "A critical hit", folded=True))
+    _ADJUST, fields=(*_ADJUST.fields, Field.flag("critical", t("A critical hit"), folded=True))
 )
 
 
@@ -86,7 +96,10 @@ def offers(scene: Scene[Any]) -> Iterator[Offer]:
     in_danger = [id for id in falling if dying.is_dying(scene, id) and scene.at_zero(id).death_roll != "none"]
     if in_danger:
         yield offer(
-            "stabilise", "Stabilise", Field.target(among=in_danger, why="They are not dying."), place="card"
+            "stabilise",
+            t("Stabilise"),
+            Field.target(among=in_danger, why=t("They are not dying.")),
+            place="card",
         )
 
 

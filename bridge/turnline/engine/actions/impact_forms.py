@@ -14,26 +14,29 @@ from ..impacts import in_this_game
 from ..model import Impact
 from ..ruleset import Ruleset
 from ..scene import Scene
+from ..text import t
 
 NO_CHECK = "none"
 _PASSING = (
-    ("avoids", "Avoids it"),
-    ("halves", "Halves it"),
-    ("ends", "Avoids it, and ends the effect"),
-    ("outlasts", "Ends the effect, after the damage"),
+    ("avoids", t("Avoids it")),
+    ("halves", t("Halves it")),
+    ("ends", t("Avoids it, and ends the effect")),
+    ("outlasts", t("Ends the effect, after the damage")),
 )
 
 
 @lru_cache(maxsize=128)
 def impact_fields(rules: Ruleset[Any]) -> tuple[Field, ...]:
-    checks = ((NO_CHECK, "No check"), *((one.value, one.label) for one in rules.checks))
+    checks = ((NO_CHECK, t("No check")), *((one.value, one.label) for one in rules.checks))
     rare: dict[str, Any] = {"optional": True, "folded": True}
     return (
-        Field("amount", "text", "Damage", max=20, optional=True, help="A number or dice, such as 2 or d6."),
-        Field("heals", "flag", "It heals that much instead", **rare),
-        Field.choice("check", "Check", checks, help=rules.check_help, **rare),
-        Field.number("difficulty", "Difficulty", 0, 1000, **rare),
-        Field.choice("passing", "Passing the check", _PASSING, **rare),
+        Field(
+            "amount", "text", t("Damage"), max=20, optional=True, help=t("A number or dice, such as 2 or d6.")
+        ),
+        Field("heals", "flag", t("It heals that much instead"), **rare),
+        Field.choice("check", t("Check"), checks, help=rules.check_help, **rare),
+        Field.number("difficulty", t("Difficulty"), 0, 1000, **rare),
+        Field.choice("passing", t("Passing the check"), _PASSING, **rare),
     )
 
 
@@ -44,7 +47,7 @@ def read_impact(args: Mapping[str, Any]) -> Impact | None:
     if check == NO_CHECK:
         return impact if amount else None
     if "difficulty" not in args:
-        raise invalid("A check needs a difficulty.", "difficulty")
+        raise invalid(t("A check needs a difficulty."), "difficulty")
     return replace(impact, check=check, difficulty=args["difficulty"], passing=args.get("passing", "avoids"))
 
 
@@ -54,7 +57,7 @@ def _read_amount(text: str) -> int | Dice:
     except ValueError:
         amount = -1
     if isinstance(amount, int) and not 0 <= amount <= limits.NUMBER:
-        raise invalid("Write a number or dice, such as 2, d6 or 2d4+1.", "amount")
+        raise invalid(t("Write a number or dice, such as 2, d6 or 2d4+1."), "amount")
     return amount
 
 
@@ -74,8 +77,13 @@ def impact_words(scene: Scene[Any], impact: Impact | None) -> list[str]:
     """Such as "d6 damage" and "check: Might against 12"."""
     if impact is None:
         return []
-    words = [f"{impact.amount} {'healing' if impact.heals else 'damage'}"] if impact.amount else []
+    amount = (
+        t("{amount} healing", amount=impact.amount)
+        if impact.heals
+        else t("{amount} damage", amount=impact.amount)
+    )
+    words = [amount] if impact.amount else []
     if in_this_game(scene, impact).check:
         label = next(one.label for one in scene.rules.checks if one.value == impact.check)
-        words.append(f"check: {label} against {impact.difficulty}")
+        words.append(t("check: {label} against {difficulty}", label=label, difficulty=impact.difficulty))
     return words

@@ -1,7 +1,7 @@
 """Answering prompts: by hand, by standing order, or all at once with their defaults."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, reduce
 from typing import Any
 
 from .. import saves
@@ -13,13 +13,17 @@ from ..model import Answer, Move, Prompt
 from ..offers import SETUP_GROUP, Offer, offer
 from ..scene import Needed, Scene
 from ..scene.questions import ways_to_roll
-from ..text import who
+from ..text import t, who
 
 ROLL, STATS = "roll", "stats"
 """The engine's own kinds of prompt. While play is held they are the only ones that can be answered."""
 
-ORDERS = (("ask", "Ask me"), ("always", "Always"), ("never", "Never"))
-DICE = (("digital", "Rolled by Turnline"), ("real", "Real dice, typed in"), ("tabletop", "The tabletop’s"))
+ORDERS = (("ask", t("Ask me")), ("always", t("Always")), ("never", t("Never")))
+DICE = (
+    ("digital", t("Rolled by Turnline")),
+    ("real", t("Real dice, typed in")),
+    ("tabletop", t("The tabletop’s")),
+)
 
 
 def open_prompts(scene: Scene[Any]) -> list[Prompt]:
@@ -32,12 +36,12 @@ def open_prompts(scene: Scene[Any]) -> list[Prompt]:
 
 def ask_for(scene: Scene[Any], need: Needed) -> None:
     for id, dice, what in need.rolls:
-        text = f"{who(id)} rolls {what} ({dice})"
+        text = t("{name} rolls {what} ({dice})", name=who(id), what=what, dice=dice)
         if need.about:
             text = f"{need.about}. {text}"
         scene.ask(ROLL, id, text, ways_to_roll(dice), "roll", what=what).dice = dice
     if need.stats:
-        scene.ask(STATS, None, "Some stats are needed before play can go on.", (), "")
+        scene.ask(STATS, None, t("Some stats are needed before play can go on."), (), "")
 
 
 def answer(scene: Scene[Any], move: Move) -> None:
@@ -52,7 +56,7 @@ def answer(scene: Scene[Any], move: Move) -> None:
     elif prompt.dice and prompt.actor and scene.state.held:
         roll = _rolled(scene, prompt.actor, prompt.dice, str(prompt.data["what"]), move)
         scene.state.held.rolls.setdefault(prompt.actor, []).append(roll)
-        scene.label = f"{who(prompt.actor)}’s roll"
+        scene.label = t("{name}’s roll", name=who(prompt.actor))
         scene.binding = True
     else:
         chosen = next(one for one in prompt.answers if one.choice == move["choice"])
@@ -73,14 +77,20 @@ def _remember_field(scene: Scene[Any], prompt: Prompt, one: Answer) -> tuple[Fie
     labels = {order.value: order.label for order in scene.rules.orders}
     named = [*dict.fromkeys(labels[other.order] for other in prompt.answers if other.order in labels)]
     if one.order in labels and one is next(other for other in prompt.answers if other.order == one.order):
-        choice = ("always", f"Always {labels[one.order]}")
+        choice = ("always", t("Always {label}", label=labels[one.order]))
     elif named and not one.order and one.choice == prompt.default:
-        choice = ("never", f"Never {' or '.join(named)}")
+        choice = (
+            "never",
+            t(
+                "Never {label}",
+                label=reduce(lambda one, other: t("{one} or {other}", one=one, other=other), named),
+            ),
+        )
     else:
         return ()
     if prompt.actor is None or any(field.required or field.name == "remember" for field in one.fields):
         return ()
-    return (Field.choice("remember", "From now on", [choice], optional=True, folded=True),)
+    return (Field.choice("remember", t("From now on"), [choice], optional=True, folded=True),)
 
 
 def _rolled(scene: Scene[Any], id: str, dice: Dice, what: str, move: Move) -> Roll:
@@ -90,7 +100,9 @@ def _rolled(scene: Scene[Any], id: str, dice: Dice, what: str, move: Move) -> Ro
     if move["choice"] == "faces":
         faces = tuple(move["faces"])
         if len(faces) != dice.count or not all(1 <= face <= dice.sides for face in faces):
-            raise invalid(f"Give {dice.count} numbers from 1 to {dice.sides}.", "faces")
+            raise invalid(
+                t("Give {count} numbers from 1 to {sides}.", count=dice.count, sides=dice.sides), "faces"
+            )
         return Roll(dice.score(faces), "tabletop" if move["tabletop"] else "typed", what, faces, by_gm)
     roll = scene.cup.draw(id, dice, what, digital=True)
     if roll is None:
@@ -109,7 +121,7 @@ def take_defaults(scene: Scene[Any], _: Move) -> None:
         # One answer may make another prompt needless.
         if prompt.answers and prompt in scene.state.prompts:
             _answer_with(scene, prompt, prompt.default)
-    scene.label = "the default answers"
+    scene.label = t("the default answers")
 
 
 def cancel_prompt(scene: Scene[Any], move: Move) -> None:
@@ -165,10 +177,10 @@ def _set_orders(scene: Scene[Any], id: str, orders: dict[str, str], **settings: 
 def _preferences(orders: tuple[Choice, ...]) -> Offer:
     return offer(
         "prefer",
-        "Dice, standing orders, away",
-        Field("targets", "targets", "For", min=1),
-        Field.choice("dice", "Dice", DICE, optional=True, current="dice"),
-        Field("away", "flag", "Away", optional=True, current="away", help="Prompts answer themselves."),
+        t("Dice, standing orders, away"),
+        Field("targets", "targets", t("For"), min=1),
+        Field.choice("dice", t("Dice"), DICE, optional=True, current="dice"),
+        Field("away", "flag", t("Away"), optional=True, current="away", help=t("Prompts answer themselves.")),
         *(
             Field.choice(one.value, one.label, ORDERS, optional=True, current=f"orders.{one.value}")
             for one in orders
@@ -194,13 +206,13 @@ def offers(scene: Scene[Any]) -> Iterator[Offer]:
                 "answer", prompt.actor, one.label, args, fields, place, detail=one.detail, order=one.order
             )
     if any(prompt.answers for prompt in prompts):
-        label = "Roll the rest" if prompts[0].kind == ROLL else "Take the defaults"
+        label = t("Roll the rest") if prompts[0].kind == ROLL else t("Take the defaults")
         yield offer("take_defaults", label, hotkey="d", gesture="next")
     calls_off = scene.state.held is not None and scene.state.held.move is not None
     for index, prompt in enumerate(prompts):
         if prompt.answers or calls_off:
             shown = "main" if calls_off and index == 0 else "none"
-            yield offer("cancel_prompt", "Call it off", args={"prompt": prompt.id}, place=shown)
+            yield offer("cancel_prompt", t("Call it off"), args={"prompt": prompt.id}, place=shown)
     yield _preferences(tuple(scene.rules.orders))
 
 

@@ -16,8 +16,9 @@ from ..identity import identity_of
 from ..model import Combatant, Identity, Move
 from ..naming import tell_apart
 from ..offers import SETUP_GROUP, Offer, offer
+from ..ruleset import Ruleset
 from ..scene import Scene
-from ..text import listing, names, plural, secret, who
+from ..text import in_a_word, listing, names, plural, secret, t, who
 from . import summons
 
 
@@ -62,9 +63,11 @@ def _add_combatant(scene: Scene[Any], recruit: Recruit) -> str:
     """It writes into the scene's cast, so the caller copies that first, once for any number of recruits."""
     id = recruit.id or scene.new_key()
     if id in scene:
-        raise invalid(f"There is already a combatant with the id “{id}”.", "id")
+        raise invalid(t("There is already a combatant with the id “{id}”.", id=id), "id")
     if len(scene.state.combatants) >= limits.COMBATANTS or len(scene.cast) >= 2 * limits.COMBATANTS:
-        raise Refusal(f"An encounter holds at most {limits.COMBATANTS} combatants.", code="too_large")
+        raise Refusal(
+            t("An encounter holds at most {most} combatants.", most=limits.COMBATANTS), code="too_large"
+        )
     scene.cast[id] = identity_of(recruit, scene.cast.get(id))
     scene.state.combatants[id] = Combatant(id, recruit.side, wave=recruit.wave)
     equip(scene, id, recruit)
@@ -90,7 +93,7 @@ def write_stats(scene: Scene[Any], id: str, stats: Mapping[str, Scalar | None]) 
         scene[id].counters["health"] = scene.health_after(id, 0) or 0
         scene.follow_health(id, before[0])
     if len(scene[id].stats) > limits.STATS:
-        raise Refusal(f"A combatant has at most {limits.STATS} stats.", code="too_large")
+        raise Refusal(t("A combatant has at most {most} stats.", most=limits.STATS), code="too_large")
 
 
 def _enter_stats(scene: Scene[Any], id: str, stats: Mapping[str, Scalar | None]) -> None:
@@ -118,8 +121,8 @@ def stats_of(one: Combatant) -> dict[str, Scalar]:
 def announce(scene: Scene[Any], ids: list[str]) -> None:
     # Each gets a line of their own, so that a player cannot count the hidden ones.
     for id in ids:
-        scene.say(f"The GM adds {who(id)}.", "override")
-    scene.label = f"adding {names(ids) if len(ids) <= 3 else plural(len(ids), 'combatant')}"
+        scene.say(t("The GM adds {name}.", name=who(id)), "override")
+    scene.label = t("adding {label}", label=names(ids) if len(ids) <= 3 else plural(len(ids), "combatant"))
 
 
 def add(scene: Scene[Any], move: Move) -> None:
@@ -127,7 +130,7 @@ def add(scene: Scene[Any], move: Move) -> None:
     if count > 1:
         recruit = replace(recruit, id="", character="")
     if recruit.character in {scene.cast[id].character for id in scene.state.combatants} - {""}:
-        raise Refusal("That character is here already.")
+        raise Refusal(t("That character is here already."))
     with inside("combatant"):
         ids = _enlist_each(scene, [recruit] * count)
     announce(scene, ids)
@@ -140,7 +143,7 @@ def add_many(scene: Scene[Any], move: Move) -> None:
     here_already = [one for one in pcs if one.name.casefold() in party]
     ids = enlist_all(scene, move["combatants"], skip=here_already)
     if not ids:
-        raise Refusal("They are all here already.")
+        raise Refusal(t("They are all here already."))
     announce(scene, ids)
 
 
@@ -153,29 +156,29 @@ def duplicate(scene: Scene[Any], move: Move) -> None:
 
 
 def remove(scene: Scene[Any], move: Move) -> None:
-    scene.say(f"The GM removes {who(move['target'])}.", "override")
+    scene.say(t("The GM removes {name}.", name=who(move["target"])), "override")
     scene.dismiss(move["target"])
     if move["target"] not in scene.state.removed:
         scene.state.removed.append(move["target"])
-    scene.label = f"removing {who(move['target'])}"
+    scene.label = t("removing {name}", name=who(move["target"]))
 
 
 def drop(scene: Scene[Any], move: Move) -> None:
     id = move["target"]
     scene.drop(id)
-    scene.label = f"dropping {who(id)}"
+    scene.label = t("dropping {name}", name=who(id))
 
 
 def revive(scene: Scene[Any], move: Move) -> None:
     id = move["target"]
-    scene.say(f"The GM revives {who(id)}.", "override")
+    scene.say(t("The GM revives {name}.", name=who(id)), "override")
     scene.revive(id)
-    scene.label = f"reviving {who(id)}"
+    scene.label = t("reviving {name}", name=who(id))
 
 
 def hide(scene: Scene[Any], move: Move) -> None:
     scene.change_identity(move["target"], hidden=True, fogged=False, noticed=None)
-    scene.say(secret(f"The GM hides {who(move['target'])}."), "override")
+    scene.say(secret(t("The GM hides {name}.", name=who(move["target"]))), "override")
 
 
 def reveal(scene: Scene[Any], move: Move) -> None:
@@ -188,16 +191,16 @@ def reveal(scene: Scene[Any], move: Move) -> None:
     else:
         way_back = "restore_alias"
         scene.change_identity(id, alias="", lifted=scene.cast[id].alias)
-    scene.say(f"{who(id)} is revealed.", "override")
+    scene.say(t("{name} is revealed.", name=who(id)), "override")
     if way_back and way_back not in scene.rules.actions:
         scene.lines[-1] = replace(scene.lines[-1], way_back=Move(way_back, args={"target": id}))
-    scene.label = f"revealing {who(id)}"
+    scene.label = t("revealing {name}", name=who(id))
 
 
 def restore_alias(scene: Scene[Any], move: Move) -> None:
     id = move["target"]
     scene.change_identity(id, alias=scene.cast[id].lifted or scene.cast[id].alias, lifted="")
-    scene.say(secret(f"The GM puts {who(id)} back under their alias."), "override")
+    scene.say(secret(t("The GM puts {name} back under their alias.", name=who(id))), "override")
 
 
 def edit(scene: Scene[Any], move: Move) -> None:
@@ -205,34 +208,37 @@ def edit(scene: Scene[Any], move: Move) -> None:
     one, before = scene[id], scene.cast[id]
     del changes["target"]
     if changes.get("name") == "":
-        raise invalid("Must not be empty.", "name")
+        raise invalid(t("Must not be empty."), "name")
     if changes.get("wave") and one.seated:
-        raise Refusal(f"{who(id)} is on the track already, so cannot wait in a wave.")
+        raise Refusal(t("{name} is on the track already, so cannot wait in a wave.", name=who(id)))
     placed = (one.side, one.wave)
     one.side, one.wave = changes.pop("side", one.side), changes.pop("wave", one.wave)
     scene.change_identity(id, **changes | {"owners": tuple(changes.get("owners", before.owners))})
     if (scene.cast[id].name, scene.cast[id].alias) != (before.name, before.alias):
         tell_apart(scene, [id], arriving=False)
     if scene.cast[id] != before or (one.side, one.wave) != placed:
-        scene.say(secret(f"The GM edits {who(id)}."), "override")
-    scene.label = f"the edit of {who(id)}"
+        scene.say(secret(t("The GM edits {name}.", name=who(id))), "override")
+    scene.label = t("the edit of {name}", name=who(id))
 
 
 def set_stats(scene: Scene[Any], move: Move) -> None:
     for id, stats in move["stats"].items():
         scene.cup.chance.rest()
         if id not in scene:
-            raise invalid("There is no such combatant.", "stats")
+            raise invalid(t("There is no such combatant."), "stats")
         before = dict(stats_of(scene[id]))
         with inside("stats", id):
             _enter_stats(scene, id, stats)
         if scene[id].seated and (lost := scene.missing({id: scene.rules.needs(scene, id)})):
-            raise invalid("The order depends on it, so it cannot be left empty.", "stats", id, lost[id][0])
+            raise invalid(t("The order depends on it, so it cannot be left empty."), "stats", id, lost[id][0])
         changed = [_stat_words(scene, name, new) for name, new in stats.items() if new != before.get(name)]
         if changed:
-            scene.say(secret(f"The GM gives {who(id)} {listing(changed)}.", of=id), "override")
+            scene.say(
+                secret(t("The GM gives {name} {items}.", name=who(id), items=listing(changed)), of=id),
+                "override",
+            )
     _share_with_sheets(scene, move["stats"])
-    scene.label = "the change of stats"
+    scene.label = t("the change of stats")
 
 
 def _share_with_sheets(scene: Scene[Any], typed: Mapping[str, Mapping[str, Scalar | None]]) -> None:
@@ -248,18 +254,25 @@ def _share_with_sheets(scene: Scene[Any], typed: Mapping[str, Mapping[str, Scala
 def _stat_words(scene: Scene[Any], name: str, value: Scalar | None) -> str:
     field = scene.rules.stat_fields.get(name)
     if value is None or isinstance(value, bool):
-        value = {None: "(none)", True: "(yes)", False: "(no)"}[value]
+        value = f"({in_a_word(value)})"
     return f"{field.label if field else name} {value}"
 
 
 def set_counter(scene: Scene[Any], move: Move) -> None:
     id, counter, value = move["target"], move["counter"], move["value"]
-    scene.say(secret(f"The GM sets {who(id)}’s {counter} to {value}.", of=id), "override")
+    label = scene.rules.label_of(counter)
+    scene.say(
+        secret(
+            t("The GM sets {name}’s {counter} to {value}.", name=who(id), counter=label, value=value),
+            of=id,
+        ),
+        "override",
+    )
     if counter == "health":
         write_stats(scene, id, {counter: value})
     else:
         scene[id].counters[counter] = value
-    scene.label = f"setting {who(id)}’s {counter}"
+    scene.label = t("setting {name}’s {counter}", name=who(id), counter=label)
 
 
 def release_wave(scene: Scene[Any], move: Move) -> None:
@@ -267,8 +280,8 @@ def release_wave(scene: Scene[Any], move: Move) -> None:
     scene.cast = scene.cast | {one.id: replace(scene.cast[one.id], hidden=False) for one in arriving}
     for one in arriving:
         one.wave = ""
-        scene.say(f"{who(one.id)} arrives.", "event")
-    scene.label = f"bringing in {move['wave']}"
+        scene.say(t("{name} arrives.", name=who(one.id)), "event")
+    scene.label = t("bringing in {wave}", wave=move["wave"])
 
 
 def _about(name: str, kind: Any, label: str, **more: Any) -> Field:
@@ -276,28 +289,34 @@ def _about(name: str, kind: Any, label: str, **more: Any) -> Field:
 
 
 _ANYONE = Field.target()
-_COUNT = Field.number("count", "How many", 1, 100, default=1)
+_COUNT = Field.number("count", t("How many"), 1, 100, default=1)
 _ALWAYS_OFFERED = (
-    offer("add", "Add", Field("combatant", "combatant", "Combatant"), _COUNT, place="header", hotkey="a"),
-    offer("add_many", "Add several", Field("combatants", "combatants", "Combatants"), place="none"),
-    offer("set_stats", "Edit stats", Field("stats", "stats", "Stats"), place="menu"),
+    offer(
+        "add", t("Add"), Field("combatant", "combatant", t("Combatant")), _COUNT, place="header", hotkey="a"
+    ),
+    offer("add_many", t("Add several"), Field("combatants", "combatants", t("Combatants")), place="none"),
+    offer("set_stats", t("Edit stats"), Field("stats", "stats", t("Stats")), place="menu"),
     offer(
         "edit",
-        "Edit",
+        t("Edit"),
         _ANYONE,
-        _about("name", "text", "Name", max=limits.NAME),
-        _about("alias", "text", "Alias", max=limits.NAME, help="Players see this instead of the name."),
-        Field.choice("side", "Side", (("pc", "PC"), ("npc", "NPC")), optional=True, current="side"),
-        _about("owners", "names", "Played by"),
-        _about("portrait", "image", "Portrait address"),
-        _about("wave", "text", "Wave", max=limits.NAME, help="Waits unseen until you bring in this wave."),
-        _about("notes", "note", "GM’s notes"),
+        _about("name", "text", t("Name"), max=limits.NAME),
+        _about("alias", "text", t("Alias"), max=limits.NAME, help=t("Players see this instead of the name.")),
+        Field.choice("side", t("Side"), (("pc", t("PC")), ("npc", t("NPC"))), optional=True, current="side"),
+        _about("owners", "names", t("Played by")),
+        _about("portrait", "image", t("Portrait address")),
+        _about(
+            "wave", "text", t("Wave"), max=limits.NAME, help=t("Waits unseen until you bring in this wave.")
+        ),
+        _about("notes", "note", t("GM’s notes")),
         place="card",
         group=SETUP_GROUP,
     ),
-    offer("duplicate", "Duplicate", _ANYONE, replace(_COUNT, folded=True), place="card", group=SETUP_GROUP),
+    offer(
+        "duplicate", t("Duplicate"), _ANYONE, replace(_COUNT, folded=True), place="card", group=SETUP_GROUP
+    ),
 )
-_REMOVE = offer("remove", "Remove", _ANYONE, place="card", group=SETUP_GROUP)
+_REMOVE = offer("remove", t("Remove"), _ANYONE, place="card", group=SETUP_GROUP)
 
 
 def offers(scene: Scene[Any]) -> Iterator[Offer]:
@@ -312,7 +331,7 @@ def offers(scene: Scene[Any]) -> Iterator[Offer]:
         if not identity.hidden:
             shown.append(id)
         elif not one.out and _is_noticed(identity, one):
-            yield offer("reveal", f"Reveal {who(id)}", args={"target": id})
+            yield offer("reveal", t("Reveal {name}", name=who(id)), args={"target": id})
         if identity.hidden or one.unseen or identity.alias:
             concealed.append(id)
         if identity.lifted and not identity.alias:
@@ -322,19 +341,19 @@ def offers(scene: Scene[Any]) -> Iterator[Offer]:
         if one.out or one.falling:
             fallen.append(id)
     for wave, where in waves.items():
-        yield offer("release_wave", f"Bring in {wave}", args={"wave": wave}, place=where)
+        yield offer("release_wave", t("Bring in {wave}", wave=wave), args={"wave": wave}, place=where)
     yield from _ALWAYS_OFFERED
-    yield _set_counter(*counters)
+    yield _set_counter(scene.rules, *counters)
     for action, label, among, why in (
-        ("hide", "Hide from players", shown, "They are hidden already."),
-        ("reveal", "Reveal", concealed, "Players see them already."),
-        ("drop", "Take out", standing, "They are out already."),
-        ("revive", "Revive", fallen, "They are not out."),
+        ("hide", t("Hide from players"), shown, t("They are hidden already.")),
+        ("reveal", t("Reveal"), concealed, t("Players see them already.")),
+        ("drop", t("Take out"), standing, t("They are out already.")),
+        ("revive", t("Revive"), fallen, t("They are not out.")),
     ):
         yield _on_card(action, label, None if len(among) == len(everyone) else tuple(among), why)
     if unmasked:
         yield _on_card(
-            "restore_alias", "Put the alias back", tuple(unmasked), "No alias of theirs was lifted."
+            "restore_alias", t("Put the alias back"), tuple(unmasked), t("No alias of theirs was lifted.")
         )
     yield _REMOVE
 
@@ -353,14 +372,15 @@ def _on_card(action: str, label: str, among: tuple[str, ...] | None, why: str) -
 
 
 @lru_cache(maxsize=64)
-def _set_counter(*counters: str) -> Offer:
-    counter = Field.choice("counter", "Counter", ((n, n.capitalize()) for n in counters), default="health")
+def _set_counter(rules: Ruleset[Any], *counters: str) -> Offer:
+    choices = ((name, rules.labels.get(name) or name.capitalize()) for name in counters)
+    counter = Field.choice("counter", t("Counter"), choices, default="health")
     return offer(
         "set_counter",
-        "Set a counter",
+        t("Set a counter"),
         _ANYONE,
         counter,
-        Field.number("value", "Value"),
+        Field.number("value", t("Value")),
         place="card",
         group=SETUP_GROUP,
     )

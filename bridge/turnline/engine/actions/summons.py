@@ -9,19 +9,19 @@ from ..fields import Field
 from ..model import Move
 from ..offers import SETUP_GROUP, Offer, offer
 from ..scene import Scene
-from ..text import secret, who
+from ..text import secret, t, who
 
 
 def bind(scene: Scene[Any], id: str, summoner: str, tied_to: str) -> None:
     one = scene[id]
     if summoner and summoner not in scene:
-        raise invalid("There is no such combatant.", "summoner")
+        raise invalid(t("There is no such combatant."), "summoner")
     if tied_to and all(effect.id != tied_to for effect in scene.state.effects):
-        raise invalid("There is no such effect.", "tied_to")
+        raise invalid(t("There is no such effect."), "tied_to")
     above = summoner
     while above:
         if above == id:
-            raise invalid("Nobody can be summoned by their own summon.", "summoner")
+            raise invalid(t("Nobody can be summoned by their own summon."), "summoner")
         above = scene[above].summoner
     one.summoner, one.tied_to = summoner, tied_to
     if summoner:
@@ -33,16 +33,20 @@ def bind(scene: Scene[Any], id: str, summoner: str, tied_to: str) -> None:
 def set_summoner(scene: Scene[Any], move: Move) -> None:
     id, summoner = move["target"], move.get("summoner", "")
     bind(scene, id, summoner, move.get("tied_to", ""))
-    whose = f"{who(summoner)}’s" if summoner else "nobody’s"
-    scene.say(secret(f"The GM makes {who(id)} {whose} summon."), "override")
+    if summoner:
+        scene.say(
+            secret(t("The GM makes {name} {other}’s summon.", name=who(id), other=who(summoner))), "override"
+        )
+    else:
+        scene.say(secret(t("The GM makes {name} nobody’s summon.", name=who(id))), "override")
 
 
 def offers(scene: Scene[Any]) -> Iterator[Offer]:
-    summoner = Field("summoner", "target", "Summoned by", optional=True, current="summoner")
-    effects = [(e.id, f"{who(e.target)}: {e.label}") for e in scene.state.effects if e.target]
-    tie = [Field.choice("tied_to", "Leaves with", effects, optional=True)] if effects else []
+    summoner = Field("summoner", "target", t("Summoned by"), optional=True, current="summoner")
+    effects = [(e.id, f"{who(e.target)}: {e.name}") for e in scene.state.effects if e.target]
+    tie = [Field.choice("tied_to", t("Leaves with"), effects, optional=True)] if effects else []
     yield offer(
-        "set_summoner", "Make it a summon", Field.target(), summoner, *tie, place="card", group=SETUP_GROUP
+        "set_summoner", t("Make it a summon"), Field.target(), summoner, *tie, place="card", group=SETUP_GROUP
     )
 
 

@@ -8,21 +8,23 @@ from msgspec.structs import replace
 
 from .. import limits
 from ..action import Action, because
-from ..conditions import CONDITIONS, condition_of
+from ..conditions import CONDITIONS, condition_named, condition_of
 from ..errors import invalid
 from ..fields import Choice, Field
+from ..language import SPOKEN
 from ..model import PRONE, Effect, Move, Repeat, Until
 from ..offers import Offer, offer
 from ..ruleset import Ruleset
 from ..scene import CLOCK, ROUND, TURN_END, TURN_START, Scene, concentration
 from ..scene.concentration import CONCENTRATING
-from ..text import clock, if_seen, plural, who
+from ..text import clock, if_seen, phrase, plural, t, tn, who
 from ..track import Card, Lane, Track
 from .impact_forms import impact_fields, impact_values, impact_words, read_impact
 
 Args = Mapping[str, Any]
 _END_ARGS = ("until", "of", "rounds", "seconds")
 _PERIODS, _SAVE = "rounds", "save"
+SECOND = phrase("second")
 
 
 def _moment(effect: Effect) -> Until | None:
@@ -46,52 +48,66 @@ def _when(scene: Scene[Any], effect: Effect, until: Until | None) -> str:
         return until.text
     is_event = effect.target is None
     if until.on == CLOCK:
-        return f"at {clock(until.count)}" if is_event else f"until {clock(until.count)}"
+        return (
+            t("at {time}", time=clock(until.count))
+            if is_event
+            else t("until {time}", time=clock(until.count))
+        )
     if until.on == TURN_START:
-        return f"until {who(until.of or '')}’s next turn starts"
+        return t("until {name}’s next turn starts", name=who(until.of or ""))
     if until.on == TURN_END:
         is_this_turn = until.count == 1 and until.of in scene.state.acting
-        return f"until {who(until.of or '')}’s {'turn' if is_this_turn else 'next turn'} ends"
+        name = who(until.of or "")
+        return (
+            t("until {name}’s turn ends", name=name)
+            if is_this_turn
+            else t("until {name}’s next turn ends", name=name)
+        )
     periods = plural(until.count, scene.rules.period)
-    return f"in {periods}" if is_event else f"for {periods}"
+    return t("in {periods}", periods=periods) if is_event else t("for {periods}", periods=periods)
 
 
 def does(scene: Scene[Any], effect: Effect) -> str:
     """What an effect or an event does and how often, such as "d6 damage, every round"."""
     words = impact_words(scene, effect.impact)
     if effect.counts_down:
-        words.append("counts down")
+        words.append(t("counts down"))
     if repeat := effect.repeat:
         words.append(_how_often(scene, repeat))
         if repeat.times:
-            words.append(f"{plural(repeat.times, 'time')} in all")
+            words.append(tn("{count} time in all", "{count} times in all", repeat.times))
     return ", ".join(words)
 
 
 def _how_often(scene: Scene[Any], repeat: Repeat) -> str:
     if repeat.next.on == TURN_START:
-        return "as each turn starts"
+        return t("as each turn starts")
     if repeat.next.on == TURN_END:
-        return "as each turn ends"
-    unit = "second" if repeat.next.on == CLOCK else scene.rules.period
-    return f"every {unit}" if repeat.every == 1 else f"every {plural(repeat.every, unit)}"
+        return t("as each turn ends")
+    unit = SECOND if repeat.next.on == CLOCK else scene.rules.period
+    if repeat.every == 1:
+        return t("every {period}", period=t(unit))
+    return t("every {periods}", periods=plural(repeat.every, unit))
 
 
 def _with_end(scene: Scene[Any], effect: Effect) -> str:
-    return ", ".join(filter(None, (effect.label + describe(scene, effect, ", "), does(scene, effect))))
+    return ", ".join(filter(None, (effect.name + describe(scene, effect, ", "), does(scene, effect))))
 
 
 def _until(scene: Scene[Any], args: Args, kind: str, target: str | None) -> Until | None:
     if kind in (TURN_START, TURN_END):
         of = args.get("of", target)
         if of not in scene.state.combatants or scene[of].out:
-            raise invalid("Pick someone who still has turns to take.", "of")
+            raise invalid(t("Pick someone who still has turns to take."), "of")
         return scene.until_turn_starts(of) if kind == TURN_START else scene.until_turn_ends(of)
     if kind == _PERIODS:
         return scene.rules.after(scene, args.get("rounds", 1))
     if kind == CLOCK:
         if args.get("seconds", 0) <= scene.state.seconds:
-            raise invalid(f"Give a time later than now, which is {scene.state.seconds} seconds.", "seconds")
+            raise invalid(
+                t("Give a time later than now, which is {seconds} seconds.", seconds=scene.state.seconds),
+                "seconds",
+            )
         return Until(CLOCK, count=args["seconds"])
     return None
 
@@ -130,21 +146,22 @@ def _repeat_event(scene: Scene[Any], event: Effect, args: Args, first: Until | N
     if args.get("every"):
         event.until, event.repeat = None, repeating(scene, args["every"])
         if first is None or first.on != event.repeat.next.on:
-            raise invalid(f"An event that repeats has to be set in {scene.rules.period}s.", "every")
+            periods = t(f"{scene.rules.period}s")
+            raise invalid(t("An event that repeats has to be set in {periods}.", periods=periods), "every")
         event.repeat.next, event.repeat.times = first, args.get("times") or None
 
 
 def _event_impact(event: Effect, args: Args) -> None:
     event.impact = read_impact(args)
     if event.impact and not event.impact.targets:
-        raise invalid("Pick whom it strikes.", "targets")
+        raise invalid(t("Pick whom it strikes."), "targets")
 
 
 def add_effect(scene: Scene[Any], move: Move) -> None:
     id, condition, args = move["target"], move.get("condition", ""), _with_save(scene, move.args)
     label = move.get("label") or condition.capitalize()
     if not label:
-        raise invalid("Pick a condition, or name the effect.", "label")
+        raise invalid(t("Pick a condition, or name the effect."), "label")
     more = {name: move[name] for name in ("secret", "condition", "icon") if name in move.args}
     until = _until(scene, args, args["until"], id)
     effect = scene.add_effect(label, id, until, impact=read_impact(args), **more)
@@ -158,7 +175,7 @@ def add_effect(scene: Scene[Any], move: Move) -> None:
     is_brief = effect.counts_down or effect.tied_to or move["until"] == _SAVE or condition_of(effect) == PRONE
     effect.lasting = move["lasting"] and _outlasts_a_fight(scene, until) and not is_brief
     scene.say(effect.told(f"{who(id)}: {_with_end(scene, effect)}."), "override")
-    scene.label = f"{effect.label} on {who(id)}"
+    scene.label = t("{label} on {name}", label=effect.name, name=who(id))
 
 
 def _with_save(scene: Scene[Any], args: Args) -> Args:
@@ -176,8 +193,10 @@ def _with_save(scene: Scene[Any], args: Args) -> Args:
 def _give_value(scene: Scene[Any], effect: Effect, args: Args) -> None:
     """The value may be typed with the name, as in "Frightened 2"."""
     name, _, number = effect.label.rpartition(" ")
-    if name.casefold() in CONDITIONS and number.isdecimal() and len(number) <= 3:
-        effect.value, effect.condition = int(number), effect.condition or name.casefold()
+    if number.isdecimal() and len(number) <= 3 and (named := condition_named(name)):
+        effect.value, effect.condition = int(number), effect.condition or named
+    elif not condition_of(effect):
+        effect.condition = condition_named(effect.label)
     if "value" in args:
         effect.condition = condition_of(effect)
         effect.set_value(args["value"])
@@ -190,12 +209,12 @@ def _give_value(scene: Scene[Any], effect: Effect, args: Args) -> None:
 def _concentration_for(scene: Scene[Any], keeper: str, spell: Effect) -> Effect:
     """One concentration keeps up one spell, however many it is cast on."""
     if scene[keeper].out:
-        raise invalid("Pick someone who is in the fight.", "kept_by")
+        raise invalid(t("Pick someone who is in the fight."), "kept_by")
     for effect in concentration.effects_of(scene, keeper):
         if effect.data.setdefault("spell", spell.label) == spell.label:
             return effect
     until = spell.until and replace(spell.until)
-    label, data = f"Concentrating on {spell.label}", {"spell": spell.label}
+    label, data = t("Concentrating on {label}", label=spell.name), {"spell": spell.label}
     effect = scene.add_effect(label, keeper, until, condition=CONCENTRATING, data=data, secret=spell.secret)
     _concentrate_anew(scene, keeper, effect)
     return effect
@@ -212,13 +231,14 @@ def schedule(scene: Scene[Any], move: Move) -> None:
     if "every" in args and "seconds" not in args:
         args = {"rounds": args["every"] or 1} | args
     if ("rounds" in args) == ("seconds" in args):
-        raise invalid(f"Give either a number of {scene.rules.period}s or a time in seconds.", "rounds")
+        periods = t(f"{scene.rules.period}s")
+        raise invalid(t("Give either a number of {periods} or a time in seconds.", periods=periods), "rounds")
     first = _until(scene, args, _PERIODS if "rounds" in args else CLOCK, None)
     event = scene.add_effect(move["label"], None, secret=move["secret"])
     _event_impact(event, args)
     _repeat_event(scene, event, args, first)
-    scene.say(event.told(f"The GM schedules {_with_end(scene, event)}."), "override")
-    scene.label = f"scheduling {event.label}"
+    scene.say(event.told(t("The GM schedules {event}.", event=_with_end(scene, event))), "override")
+    scene.label = t("scheduling {label}", label=event.label)
 
 
 def _chosen(scene: Scene[Any], move: Move) -> Effect:
@@ -230,7 +250,7 @@ def _values(scene: Scene[Any], effect: Effect) -> dict[str, Any]:
     values = impact_values(scene, effect.impact)
     # A label with marks could not be typed back in, so it is left blank and stays as it is.
     if effect.label.isprintable():
-        values["label"] = effect.label
+        values["label"] = effect.name
     if effect.value:
         values["value"] = effect.value
     until, repeat = _moment(effect), effect.repeat
@@ -254,9 +274,12 @@ def _values(scene: Scene[Any], effect: Effect) -> dict[str, Any]:
 def edit_effect(scene: Scene[Any], move: Move) -> None:
     """What the form sends back unchanged stays exactly as it was, such as a count in mid-turn."""
     effect = _chosen(scene, move)
-    was = _values(scene, effect)
-    args = _with_save(scene, was | move.args)
-    changed = {name for name, value in move.args.items() if value != was.get(name)}
+    was, given = _values(scene, effect), dict(move.args)
+    # A condition's name was shown in the sender's language, and stays one that is translated.
+    if given.get("label") == SPOKEN[scene.sender.lang].say(was.pop("label", "")):
+        del given["label"]
+    args = _with_save(scene, was | given)
+    changed = {name for name, value in given.items() if value != was.get(name)}
     until = ended_at = _moment(effect)
     had_impact = bool(effect.impact)
     effect.label = args.get("label") or effect.label
@@ -275,27 +298,38 @@ def edit_effect(scene: Scene[Any], move: Move) -> None:
             _repeat_on(scene, effect, args)
         if changed & {"label", "value"}:
             _give_value(scene, effect, {name: args[name] for name in changed})
-    on = f" on {who(effect.target)}" if effect.target else ""
-    scene.say(effect.told(f"The GM changes an effect{on}: {_with_end(scene, effect)}."), "override")
+    now = _with_end(scene, effect)
+    if effect.target:
+        scene.say(
+            effect.told(t("The GM changes an effect on {name}: {now}.", name=who(effect.target), now=now)),
+            "override",
+        )
+    else:
+        scene.say(effect.told(t("The GM changes an effect: {now}.", now=now)), "override")
 
 
 def remove_effect(scene: Scene[Any], move: Move) -> None:
     effect = _chosen(scene, move)
     scene.remove_effects([effect])
-    what = f"ends {effect.label} for {who(effect.target)}" if effect.target else f"cancels {effect.label}"
-    scene.say(effect.told(f"The GM {what}."), "override")
-    scene.label = f"ending {effect.label}"
+    if effect.target:
+        scene.say(
+            effect.told(t("The GM ends {label} for {name}.", label=effect.name, name=who(effect.target))),
+            "override",
+        )
+    else:
+        scene.say(effect.told(t("The GM cancels {label}.", label=effect.name)), "override")
+    scene.label = t("ending {label}", label=effect.name)
 
 
 def set_clock(scene: Scene[Any], move: Move) -> None:
-    scene.say(f"The GM sets the clock to {clock(move['seconds'])}.", "override")
+    scene.say(t("The GM sets the clock to {time}.", time=clock(move["seconds"])), "override")
     scene.pass_time(move["seconds"] - scene.state.seconds)
-    scene.label = "setting the clock"
+    scene.label = t("setting the clock")
 
 
 def draw_events(scene: Scene[Any], track: Track) -> None:
     """Gives each scheduled event a card: first in the lane where it falls, or else after all lanes."""
-    later = Lane(None, "Later", [])
+    later = Lane(None, t("Later"), [])
     for event in scene.state.effects:
         if event.target is not None:
             continue
@@ -323,68 +357,79 @@ def _precedes(lane: Lane, other: Lane) -> bool:
     return lane.at < other.at
 
 
-_LABEL = Field("label", "text", "What", max=limits.NAME)
-_SECRET = Field.flag("secret", "Keep it from the players")
-_SECONDS = Field.number("seconds", "Time on the clock, in seconds", 0, limits.SECONDS)
+_LABEL = Field("label", "text", t("What"), max=limits.NAME)
+_SECRET = Field.flag("secret", t("Keep it from the players"))
+_SECONDS = Field.number("seconds", t("Time on the clock, in seconds"), 0, limits.SECONDS)
 
 
 _CONDITION = Field.choice(
-    "condition", "Condition", ((id, id.capitalize()) for id in CONDITIONS), optional=True
+    "condition", t("Condition"), ((id, t(id.capitalize())) for id in CONDITIONS), optional=True
 )
 _LASTING = Field.flag(
     "lasting",
-    "It outlasts the fight",
+    t("It outlasts the fight"),
     True,
     folded=True,
-    help="Unless it ends within a minute or ten rounds.",
+    help=t("Unless it ends within a minute or ten rounds."),
 )
-_ICON = Field("icon", "text", "Symbol", max=8, optional=True, folded=True, help="One emoji, for its card.")
-_VALUE = Field.number("value", "Value", 0, 999, optional=True, help="As in Frightened 2.")
-_COUNTS_DOWN = Field("counts_down", "flag", "Its value falls by 1 each turn", optional=True, folded=True)
-_KEEPER = Field("kept_by", "target", "Kept up by", optional=True, help="It ends with their concentration.")
-_STRUCK = Field("targets", "targets", "Whom it strikes", optional=True, folded=True)
+_ICON = Field(
+    "icon", "text", t("Symbol"), max=8, optional=True, folded=True, help=t("One emoji, for its card.")
+)
+_VALUE = Field.number("value", t("Value"), 0, 999, optional=True, help=t("As in Frightened 2."))
+_COUNTS_DOWN = Field("counts_down", "flag", t("Its value falls by 1 each turn"), optional=True, folded=True)
+_KEEPER = Field(
+    "kept_by", "target", t("Kept up by"), optional=True, help=t("It ends with their concentration.")
+)
+_STRUCK = Field("targets", "targets", t("Whom it strikes"), optional=True, folded=True)
 
 
 @lru_cache(maxsize=128)
 def _forms(rules: Ruleset[Any]) -> tuple[Offer, ...]:
     """Three offers that are always open, and last the one to change an effect, without the list of them."""
-    period = rules.period
+    period, periods = t(rules.period), t(f"{rules.period}s")
     ends = (
-        (TURN_START, "Until a next turn starts"),
-        (TURN_END, "Until a next turn ends"),
-        (_PERIODS, f"For some {period}s"),
-        (CLOCK, "Until a time on the clock"),
-        (_SAVE, "Until they make a save"),
-        ("removed", "Until you end it"),
+        (TURN_START, t("Until a next turn starts")),
+        (TURN_END, t("Until a next turn ends")),
+        (_PERIODS, t("For some {periods}", periods=periods)),
+        (CLOCK, t("Until a time on the clock")),
+        (_SAVE, t("Until they make a save")),
+        ("removed", t("Until you end it")),
     )
-    until = Field.choice("until", "Lasts", ends, default="removed")
-    of = Field("of", "target", "Whose turn", optional=True, help="Their own, unless you pick someone.")
-    rounds = Field.number("rounds", f"{period.capitalize()}s", 1, 10_000, optional=True)
+    until = Field.choice("until", t("Lasts"), ends, default="removed")
+    of = Field("of", "target", t("Whose turn"), optional=True, help=t("Their own, unless you pick someone."))
+    rounds = Field.number("rounds", t(f"{rules.period.capitalize()}s"), 1, 10_000, optional=True)
     seconds, label = replace(_SECONDS, optional=True), replace(_LABEL, optional=True)
     times = (
-        (TURN_START, "As each of their turns starts"),
-        (TURN_END, "As each of their turns ends"),
-        (_PERIODS, f"Every {period}"),
+        (TURN_START, t("As each of their turns starts")),
+        (TURN_END, t("As each of their turns ends")),
+        (_PERIODS, t("Every {period}", period=period)),
     )
-    repeats = Field.choice("repeats", "It acts", times, optional=True, folded=True)
+    repeats = Field.choice("repeats", t("It acts"), times, optional=True, folded=True)
     again = (
-        Field.number("every", f"Repeats every so many {period}s", 0, 10_000, optional=True),
-        Field.number("times", "How many times", 0, 10_000, optional=True, folded=True, help="0 is no limit."),
+        Field.number(
+            "every", t("Repeats every so many {periods}", periods=periods), 0, 10_000, optional=True
+        ),
+        Field.number(
+            "times", t("How many times"), 0, 10_000, optional=True, folded=True, help=t("0 is no limit.")
+        ),
     )
     amount, *impact = impact_fields(rules)
-    named = (Field.target(), _CONDITION, replace(label, label="Or a name of your own"), _VALUE)
-    doing = (replace(amount, label="Damage each turn"), *impact, repeats)
-    when = (replace(rounds, label=f"In how many {period}s"), replace(seconds, label="Or at this second"))
+    named = (Field.target(), _CONDITION, replace(label, label=t("Or a name of your own")), _VALUE)
+    doing = (replace(amount, label=t("Damage each turn")), *impact, repeats)
+    when = (
+        replace(rounds, label=t("In how many {periods}", periods=periods)),
+        replace(seconds, label=t("Or at this second")),
+    )
     event = (_LABEL, *when, *again, amount, replace(_STRUCK, folded=False), *impact, _SECRET)
     new_end = replace(until, default=None, optional=True)
     changes = (label, _VALUE, new_end, of, rounds, seconds, amount, *impact, repeats)
     rarely = (*(replace(one, folded=True) for one in again), _STRUCK)
     effect = (*named, until, of, rounds, seconds, _KEEPER, *doing, _COUNTS_DOWN, _ICON, _LASTING, _SECRET)
     return (
-        offer("add_effect", "Add an effect", *effect, place="card"),
-        offer("schedule", "Schedule an event", *event, place="menu"),
-        offer("set_clock", "Set the clock", _SECONDS, place="menu"),
-        offer("edit_effect", "Change an effect", *changes, *rarely, place="menu"),
+        offer("add_effect", t("Add an effect"), *effect, place="card"),
+        offer("schedule", t("Schedule an event"), *event, place="menu"),
+        offer("set_clock", t("Set the clock"), _SECONDS, place="menu"),
+        offer("edit_effect", t("Change an effect"), *changes, *rarely, place="menu"),
     )
 
 
@@ -392,11 +437,11 @@ def offers(scene: Scene[Any]) -> Iterator[Offer]:
     *always_open, edit = _forms(scene.rules)
     yield from always_open
     if effects := scene.state.effects:
-        labels = [(e.id, f"{who(e.target)}: {e.label}" if e.target else e.label) for e in effects]
-        which = Field.choice("effect", "Effect or event", labels)
+        labels = [(e.id, f"{who(e.target)}: {e.name}" if e.target else e.name) for e in effects]
+        which = Field.choice("effect", t("Effect or event"), labels)
         filled = tuple(Choice(*pair, _values(scene, e)) for pair, e in zip(labels, effects, strict=True))
         yield replace(edit, fields=(replace(which, choices=filled), *edit.fields))
-        yield offer("remove_effect", "End an effect", which, place="menu")
+        yield offer("remove_effect", t("End an effect"), which, place="menu")
 
 
 ACTIONS = {

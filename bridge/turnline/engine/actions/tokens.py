@@ -13,7 +13,7 @@ from ..offers import Offer, offer
 from ..scene import TEMP, Scene
 from ..tabletop import changes
 from ..tabletop.writes import STRAYED, differences, writes_to
-from ..text import secret, who
+from ..text import secret, t, who
 from ..views.model import Write
 
 
@@ -22,12 +22,12 @@ def place(scene: Scene[Any], move: Move) -> None:
     if scene.sender.role != "gm":
         here = scene.position(id)
         if here is None or scene.cast[id].token:
-            raise forbidden(f"{who(id)} is not on the board.", "target")
+            raise forbidden(t("{name} is not on the board.", name=who(id)), "target")
         if scene.rules.charges_movement(scene, id):
-            raise Refusal(f"Moving costs {who(id)} time, so it takes a Move on their turn.")
+            raise Refusal(t("Moving costs {name} time, so it takes a Move on their turn.", name=who(id)))
         where = Position(where.x, where.y, here.size, here.map)
     if not scene.has_room_for(id, where):
-        raise Refusal("That is off the board.")
+        raise Refusal(t("That is off the board."))
     scene.put(id, where)
 
 
@@ -41,14 +41,14 @@ def stray(scene: Scene[Any], move: Move) -> None:
 def send_back(scene: Scene[Any], move: Move) -> None:
     id = move["target"]
     if (start := scene.cast[id].strayed) is None:
-        raise Refusal(f"{who(id)} stands where the track has them.")
+        raise Refusal(t("{name} stands where the track has them.", name=who(id)))
     scene.put(id, start)
 
 
 def settle(scene: Scene[Any], move: Move) -> None:
     id, field, keeps_track = move["target"], move["field"], move["keep"] == "track"
     if all(one.field != field for one in differences(scene, id)):
-        raise Refusal(f"{who(id)}’s card and token agree on that.")
+        raise Refusal(t("{name}’s card and token agree on that.", name=who(id)))
     token = scene.cast[id].token
     assert token is not None
     if field == STRAYED and keeps_track:
@@ -75,18 +75,20 @@ def _keep_token(scene: Scene[Any], id: str, token: Token, write: Write) -> None:
     old = replace(token, **written)
     changes.take_in(scene, id, old, token)
     changes.follow(scene, was, old, token)
-    scene.say(secret(f"The GM keeps what {who(id)}’s token holds."), "override")
-    scene.label = f"keeping {who(id)}’s token"
+    scene.say(secret(t("The GM keeps what {name}’s token holds.", name=who(id))), "override")
+    scene.label = t("keeping {name}’s token", name=who(id))
 
 
-_WHO, _WHERE = Field.target(), Field("position", "position", "Position")
-_PLACE = offer("place", "Place", _WHO, _WHERE, place="none")
+_WHO, _WHERE = Field.target(), Field("position", "position", t("Position"))
+_PLACE = offer("place", t("Place"), _WHO, _WHERE, place="none")
 _DRAGS = (
-    offer("stray", "Report a drag", _WHO, _WHERE, place="none"),
-    offer("send_back", "Send it back", _WHO, place="none"),
+    offer("stray", t("Report a drag"), _WHO, _WHERE, place="none"),
+    offer("send_back", t("Send it back"), _WHO, place="none"),
 )
-_KEEP = Field.choice("keep", "Keep", (("track", "The track’s"), ("token", "The token’s")))
-_SETTLE = offer("settle", "Settle a difference", _WHO, Field("field", "text", "What"), _KEEP, place="none")
+_KEEP = Field.choice("keep", t("Keep"), (("track", t("The track’s")), ("token", t("The token’s"))))
+_SETTLE = offer(
+    "settle", t("Settle a difference"), _WHO, Field("field", "text", t("What")), _KEEP, place="none"
+)
 
 
 def offers(scene: Scene[Any]) -> Iterator[Offer]:

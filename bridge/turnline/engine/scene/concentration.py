@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ..conditions import INCAPACITATING, condition_of
 from ..dice import Dice
 from ..model import Effect
-from ..text import secret, who
+from ..text import secret, t, who
 from ..zero import Concentration
 from .questions import CONCENTRATION, ask_for_roll
 
@@ -32,7 +32,7 @@ def shake(scene: Scene[Any], id: str, damage: int) -> None:
     if rule and scene.state.status == "running" and not is_incapacitated(scene, id) and effects_of(scene, id):
         difficulty = min(max(_LEAST, damage // 2), rule.most)
         dice = Dice(1, 20, int(scene.peek(id, rule.stat) or 0), called=scene.peek(id, rule.stat) is None)
-        text = f"{who(id)} needs {difficulty} to keep concentrating"
+        text = t("{name} needs {difficulty} to keep concentrating", name=who(id), difficulty=difficulty)
         ask_for_roll(scene, CONCENTRATION, id, text, dice, difficulty=difficulty)
 
 
@@ -63,7 +63,7 @@ def let_go(scene: Scene[Any]) -> bool:
             return True
     for id, one in state.combatants.items():
         if one.tied_to not in present:
-            line = f"{who(id)} leaves, as what kept them here has ended."
+            line = t("{name} leaves, as what kept them here has ended.", name=who(id))
             scene.say(secret(line) if scene.is_hidden(id) else line, "event")
             scene.dismiss(id)
             state.removed.append(id)

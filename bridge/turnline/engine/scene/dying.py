@@ -8,7 +8,7 @@ from .. import limits
 from ..conditions import condition_of
 from ..dice import Dice
 from ..model import Effect, Gist
-from ..text import numbers, plural, who
+from ..text import numbers, phrase, plural, t, tn, who
 from ..zero import DEAD, DYING, FAILURES, STABLE, SUCCESSES, TALLIES, Zero
 from .questions import DEATH, ask_for_roll, ask_for_verdict
 
@@ -59,7 +59,12 @@ def follow_health(scene: Scene[Any], id: str, before: int | None, *, critical: b
 def _fall(scene: Scene[Any], id: str, critical: bool) -> None:
     one, rule = scene[id], scene.at_zero(id)
     one.falling = True
-    scene.say(f"{who(id)} is {'dying, and fights on' if rule.down == 'acts' else 'down'}.", "fall")
+    scene.say(
+        t("{name} is dying, and fights on.", name=who(id))
+        if rule.down == "acts"
+        else t("{name} is down.", name=who(id)),
+        "fall",
+    )
     if one.seated and scene.state.status == "running":
         scene.rules.fell(scene, id)
     # A character who comes from another fight has a tally already.
@@ -68,7 +73,7 @@ def _fall(scene: Scene[Any], id: str, critical: bool) -> None:
 
 
 def _get_up(scene: Scene[Any], id: str) -> None:
-    scene.say(f"{who(id)} is back on their feet.", gist=Gist(involved=(id,)))
+    scene.say(t("{name} is back on their feet.", name=who(id)), gist=Gist(involved=(id,)))
     scene.revive(id)
 
 
@@ -85,7 +90,7 @@ def recover(scene: Scene[Any], id: str) -> None:
 def stabilise(scene: Scene[Any], id: str) -> None:
     recover(scene, id)
     scene[id].counters[STABLE] = 1
-    scene.say(f"{who(id)} is stable.", "fall")
+    scene.say(t("{name} is stable.", name=who(id)), "fall")
 
 
 def die(scene: Scene[Any], id: str) -> None:
@@ -98,8 +103,8 @@ def take_blow(scene: Scene[Any], id: str, blow: Blow) -> None:
     one, rule = scene[id], scene.at_zero(id)
     most, was_down = int(scene.peek(id, "max_health") or 0), one.falling and blow.before <= rule.down_at
     if rule.major_wound and 2 * blow.damage >= most and not _effect(scene, id, MAJOR_WOUND):
-        scene.add_effect("Major wound", id, condition=MAJOR_WOUND, icon="🩸", lasting=True)
-        scene.say(f"{who(id)} has a major wound.", "fall")
+        scene.add_effect(phrase("Major wound"), id, condition=MAJOR_WOUND, icon="🩸", lasting=True)
+        scene.say(t("{name} has a major wound.", name=who(id)), "fall")
     is_massive = {
         "none": False,
         "excess": blow.excess >= most,
@@ -142,7 +147,9 @@ def _value(scene: Scene[Any], id: str, condition: str) -> int:
 
 def _wound(scene: Scene[Any], id: str) -> None:
     value = _value(scene, id, WOUNDED) + 1
-    effect = _effect(scene, id, WOUNDED) or scene.add_effect("Wounded", id, condition=WOUNDED, lasting=True)
+    effect = _effect(scene, id, WOUNDED) or scene.add_effect(
+        phrase("Wounded"), id, condition=WOUNDED, lasting=True
+    )
     effect.set_value(value)
 
 
@@ -156,7 +163,13 @@ def lose_lives(scene: Scene[Any], id: str, count: int) -> None:
         name = scene.at_zero(id).lives
         scene[id].spent[name] = scene[id].spent.get(name, 0) + count
         label, left = scene.rules.stat_fields[name].label, lives_left(scene, id)
-        scene.say(f"{who(id)} loses {count} {label}{numbers(id, f' ({left} left)')}.", "fall")
+        exact = t(
+            "{name} loses {count} {label} ({left} left).", name=who(id), count=count, label=label, left=left
+        )
+        scene.say(
+            numbers(id, exact, t("{name} loses {count} {label}.", name=who(id), count=count, label=label)),
+            "fall",
+        )
 
 
 def is_dying(scene: Scene[Any], id: str) -> bool:
@@ -177,27 +190,29 @@ def roll_if_due(scene: Scene[Any], id: str, moment: str) -> None:
     if rule.death_roll == "remind":
         scene.say(f"{who(id)}: {rule.label}", "event")
     elif rule.under and scene.peek(id, rule.under) is None:
-        ask_for_verdict(scene, id, f"{who(id)} makes {rule.label}. How did it go?")
+        ask_for_verdict(scene, id, t("{name} makes {label}. How did it go?", name=who(id), label=rule.label))
     else:
-        ask_for_roll(scene, DEATH, id, f"{who(id)} makes {rule.label}", Dice(1, rule.sides))
+        ask_for_roll(
+            scene, DEATH, id, t("{name} makes {label}", name=who(id), label=rule.label), Dice(1, rule.sides)
+        )
 
 
 def standing(scene: Scene[Any], id: str) -> str:
     """How someone who is down stands, for their card."""
     counters = scene[id].counters
     if not scene[id].falling:
-        return "dead" if counters.get(DEAD) else ""
+        return t("dead") if counters.get(DEAD) else ""
     rule = scene.at_zero(id)
     if counters.get(STABLE):
-        return "stable"
+        return t("stable")
     is_kept = rule.death_roll in ("tally", "recovery") or SUCCESSES in counters or FAILURES in counters
     if not is_dying(scene, id) or not (is_kept or rule.down == "acts"):
         return ""
     if counters.get(DYING):
-        return f"dying {counters[DYING]}"
+        return t("dying {value}", value=counters[DYING])
     good, bad = counters.get(SUCCESSES, 0), counters.get(FAILURES, 0)
     tally = [
-        f"{good} {'success' if good == 1 else 'successes'}" * bool(good),
+        tn("{count} success", "{count} successes", good) * bool(good),
         plural(bad, "failure") * bool(bad),
     ]
-    return ", ".join(filter(None, ["dying", *tally]))
+    return ", ".join(filter(None, [t("dying"), *tally]))

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from .. import limits
 from ..errors import Refusal
 from ..model import Effect, Repeat, Until
-from ..text import who
+from ..text import t, who
 from . import dying
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def add_effect(
 
 def keep_effect(scene: Scene[Any], effect: Effect) -> Effect:
     if len(scene.state.effects) >= limits.EFFECTS:
-        raise Refusal(f"An encounter holds at most {limits.EFFECTS} effects.", code="too_large")
+        raise Refusal(t("An encounter holds at most {most} effects.", most=limits.EFFECTS), code="too_large")
     scene.state.effects.append(effect)
     _fit_maximum(scene, [effect])
     return effect
@@ -59,9 +59,9 @@ def expire(scene: Scene[Any], effect: Effect) -> None:
     if effect.target is None and effect.impact:
         scene.set_off(effect)
     elif effect.target is None:
-        scene.say(effect.label, "event")
+        scene.say(effect.name, "event")
     else:
-        scene.say(effect.told(f"{effect.label} ends for {who(effect.target)}."))
+        scene.say(effect.told(t("{label} ends for {name}.", label=effect.name, name=who(effect.target))))
 
 
 def ends(scene: Scene[Any]) -> list[Until]:

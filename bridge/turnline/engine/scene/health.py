@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from ..model import Ask, Gist
-from ..text import numbers, who
+from ..text import numbers, t, who
 from ..zero import DEAD
 from . import concentration, dying
 
@@ -27,11 +27,11 @@ def hurt(scene: Scene[Any], id: str, amount: int, *, critical: bool = False) -> 
     left = scene.health_after(id, -through) if through else None
     facts = [how] if how else []
     if temp:
-        facts.append(f"{temp} from temporary points")
+        facts.append(t("{temp} from temporary points", temp=temp))
     if left is not None and not scene.has_own_rules(id):
-        facts.append(f"{left} health left")
+        facts.append(t("{left} health left", left=left))
     detail = numbers(id, f" ({', '.join(facts)})") if facts else ""
-    text = f"{who(id)} takes {amount} damage{detail}."
+    text = t("{name} takes {amount} damage{detail}.", name=who(id), amount=amount, detail=detail)
     scene.say(text, gist=_gist(id, -through, -amount))
     if through:
         scene.change_health(id, -through, critical=critical)
@@ -41,14 +41,21 @@ def hurt(scene: Scene[Any], id: str, amount: int, *, critical: bool = False) -> 
 def heal(scene: Scene[Any], id: str, amount: int) -> None:
     """Heals up to the maximum, says so, and revives someone who had no health left."""
     if scene[id].counters.get(DEAD):
-        scene.say(f"{who(id)} is dead, so only Revive can help.", gist=Gist(involved=(id,)))
+        scene.say(t("{name} is dead, so only Revive can help.", name=who(id)), gist=Gist(involved=(id,)))
         return
     after = scene.health_after(id, amount)
     healed = amount if after is None else after - scene[id].counters["health"]
-    detail = "" if after is None or scene.has_own_rules(id) else numbers(id, f" ({after} health)")
+    detail = (
+        ""
+        if after is None or scene.has_own_rules(id)
+        else numbers(id, f" ({t('{amount} health', amount=after)})")
+    )
     # What was really healed would give an NPC's numbers away.
     told = str(amount) if healed == amount else numbers(id, str(healed), str(amount))
-    scene.say(f"{who(id)} heals {told}{detail}.", gist=_gist(id, healed, amount))
+    scene.say(
+        t("{name} heals {told}{detail}.", name=who(id), told=told, detail=detail),
+        gist=_gist(id, healed, amount),
+    )
     scene.change_health(id, amount)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from ..text import last_seen, who
+from ..text import last_seen, t, who
 from . import dying
 from .turns import TURN_END, TURN_START
 
@@ -36,7 +36,7 @@ def take_out(scene: Scene[Any], id: str, words: str = "is out") -> None:
     """Takes someone off the track at once. `drop` lets the game give them a last turn first."""
     if not scene[id].out:
         scene[id].out, scene[id].falling = True, False
-        scene.say(f"{who(id)} {words}.", "fall")
+        scene.say(t(f"{{name}} {words}.", name=who(id)), "fall")
         _leave(scene, id)
 
 

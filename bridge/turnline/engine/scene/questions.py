@@ -7,20 +7,24 @@ from typing import TYPE_CHECKING, Any
 from ..dice import Dice
 from ..fields import Field, Scalar
 from ..model import Answer
+from ..text import t
 
 if TYPE_CHECKING:
     from . import Scene
 
 DEATH, CONCENTRATION = "death_roll", "concentration"
-_FACES = (Field("faces", "numbers", "Faces"), Field.flag("tabletop", "Rolled on the tabletop", folded=True))
+_FACES = (
+    Field("faces", "numbers", t("Faces")),
+    Field.flag("tabletop", t("Rolled on the tabletop"), folded=True),
+)
 
 
 def ways_to_roll(dice: Dice) -> tuple[Answer, ...]:
-    total = Field.number("value", "Result" if dice.hit_on is None else "Hits", min(dice.possible[0], 0))
+    total = Field.number("value", t("Result") if dice.hit_on is None else t("Hits"), min(dice.possible[0], 0))
     return (
-        Answer("roll", "Roll"),
-        Answer("typed", "Enter", fields=(total,)),
-        Answer("faces", "Enter the dice", fields=_FACES),
+        Answer("roll", t("Roll")),
+        Answer("typed", t("Enter"), fields=(total,)),
+        Answer("faces", t("Enter the dice"), fields=_FACES),
     )
 
 
@@ -30,5 +34,9 @@ def ask_for_roll(scene: Scene[Any], kind: str, id: str, text: str, dice: Dice, *
 
 def ask_for_verdict(scene: Scene[Any], id: str, text: str) -> None:
     """Without the stat to roll against, only the table can say."""
-    answers = (Answer("success", "Success"), Answer("failure", "Failure"), Answer("skip", "Leave it"))
+    answers = (
+        Answer("success", t("Success")),
+        Answer("failure", t("Failure")),
+        Answer("skip", t("Leave it")),
+    )
     scene.ask(DEATH, id, text, answers, "skip")

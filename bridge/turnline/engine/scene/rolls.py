@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from ..dice import Dice, Roll
-from ..text import numbers, secret, who
+from ..text import numbers, secret, t, who
 from .needed import Needed
 
 if TYPE_CHECKING:
@@ -66,10 +66,19 @@ def rolls_real_dice(scene: Scene[Any], id: str) -> bool:
 def _roll_line(scene: Scene[Any], id: str, dice: Dice, roll: Roll) -> str:
     facts = [f"{dice}: {' '.join(map(str, roll.faces))}" if roll.faces else str(dice)]
     if roll.how == "tabletop":
-        facts.append("on the tabletop")
+        facts.append(t("on the tabletop"))
     elif roll.how == "typed":
-        facts.append("typed in by the GM" if roll.by_gm else "typed in by the player")
+        facts.append(t("typed in by the GM") if roll.by_gm else t("typed in by the player"))
     if roll.value not in dice.possible:
-        facts.append("not a result that these dice can give")
+        facts.append(t("not a result that these dice can give"))
     detail = numbers(id, f" ({', '.join(facts)})")
-    return scene.result(id, f"{who(id)} rolls {roll.what}: {dice.show(roll.value)}{detail}.")
+    return scene.result(
+        id,
+        t(
+            "{name} rolls {what}: {result}{detail}.",
+            name=who(id),
+            what=roll.what,
+            result=dice.show(roll.value),
+            detail=detail,
+        ),
+    )

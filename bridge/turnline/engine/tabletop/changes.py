@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ..model import Combatant, Edit, Token
 from ..scene import Scene
-from ..text import secret, who
+from ..text import secret, t, who
 from . import edits
 from .edits import ANSWER, DEFEATED, HEALTH
 
@@ -32,7 +32,11 @@ def take_in(scene: Scene[Any], id: str, old: Token, new: Token) -> None:
         _move(scene, id, one, new)
     for name, value in found.items():
         if one and name != DEFEATED and edits.apply(scene, id, name, value):
-            text = f"{who(id)}’s {edits.word_for(name)} was changed on the tabletop."
+            text = t(
+                "{name}’s {what} was changed on the tabletop.",
+                name=who(id),
+                what=edits.word_for(scene, name),
+            )
             scene.say(secret(text, of=id), "override")
     if found:
         kept = scene.cast[id].edits | {name: Edit(scene.rev, value) for name, value in found.items()}
@@ -74,8 +78,8 @@ def follow(scene: Scene[Any], was: Combatant, old: Token, new: Token) -> None:
     if HEALTH in fresh and one.counters.get("health") != was.counters.get("health") and DEFEATED not in fresh:
         edits.follow_health(scene, id, was.counters.get("health"))
     if DEFEATED in fresh and edits.apply(scene, id, DEFEATED, new.defeated) and not new.defeated:
-        scene.say(f"The GM revives {who(id)}.", "override")
+        scene.say(t("The GM revives {name}.", name=who(id)), "override")
     if (defeated := edits.is_defeated(scene, id)) != was_defeated:
         scene.change_identity(id, edits=kept | {DEFEATED: Edit(scene.rev, defeated)})
     if (down := one.out or one.falling) != (was.out or was.falling):
-        scene.label = f"{'dropping' if down else 'reviving'} {who(id)}"
+        scene.label = t("dropping {name}", name=who(id)) if down else t("reviving {name}", name=who(id))

@@ -15,6 +15,7 @@ from ..fields import Scalar
 from ..model import PRONE, Combatant, Effect, Token
 from ..scene import TEMP, Needed, Scene
 from ..scene.places import SHIFT
+from ..text import phrase, t
 from ..zero import TALLIES
 
 DEFEATED, HEALTH = "defeated", "stats.health"
@@ -237,7 +238,7 @@ def _set_prone(scene: Scene[Any], id: str, prone: bool) -> bool:
         return False
     scene.remove_effects(lying)
     if prone:
-        scene.state.effects.append(Effect(f"{id}:{PRONE}", "Prone", id, kind=PRONE))
+        scene.state.effects.append(Effect(f"{id}:{PRONE}", phrase("Prone"), id, kind=PRONE))
     return True
 
 
@@ -279,11 +280,11 @@ def without_asking(one: Combatant) -> Iterator[None]:
         one.out = one.falling = one.seated = False
 
 
-def word_for(name: str) -> str:
+def word_for(scene: Scene[Any], name: str) -> str:
     """What an edit changed, as a user would call it."""
-    words = {SHIFT: "position", PRONE: "Prone", DEFEATED: "defeat", TEMP: "temporary health"}
+    words = {SHIFT: t("position"), PRONE: t("Prone"), DEFEATED: t("defeat"), TEMP: t("temporary health")}
     if name.startswith(_CONDITION):
-        return f"{name.removeprefix(_CONDITION)} status"
+        return t("{condition} status", condition=name.removeprefix(_CONDITION))
     if name.startswith((_TALLY, _SPENT)):
-        return f"count of {name.partition('.')[2]}"
-    return words.get(name) or name.removeprefix(_STAT).replace("_", " ")
+        return t("count of {counter}", counter=scene.rules.label_of(name.partition(".")[2]))
+    return words.get(name) or scene.rules.label_of(name.removeprefix(_STAT))

@@ -16,7 +16,7 @@ from ..model import GM, Gist, Line
 from ..scene import Scene
 from ..snapshot import Snapshot
 from ..step import conclude
-from ..text import secret, who
+from ..text import secret, t, who
 from .edits import ANSWER, DEFEATED, HEALTH, apply, follow_health, without_asking, word_for
 
 CHARACTER = "character"
@@ -47,7 +47,11 @@ def lay_over(snapshot: Snapshot, step: int) -> tuple[Snapshot, list[Line]]:
     ):
         health = scene[id].counters.get("health")
         if not name.startswith(CHARACTER) and apply(scene, id, name, edit.value):
-            kept = f"{who(id)}’s {word_for(name)} stays as it was set by hand on the tabletop."
+            kept = t(
+                "{name}’s {what} stays as it was set by hand on the tabletop.",
+                name=who(id),
+                what=word_for(scene, name),
+            )
             scene.say(secret(kept, of=id), "undo", Gist(involved=(id,), minor=True))
             if name == HEALTH:
                 follow_health(scene, id, health)
@@ -70,7 +74,10 @@ def _lay_character_over(scene: Scene[Any], id: str, step: int) -> None:
         give(scene, id, without(changed, held_by_tabletop(identity, changed | before)))
     if scene.state.status != "setup" and facts_in_fight(scene, id) != before:
         scene.say(
-            secret(f"What was changed of {who(id)}’s character outside this fight stands.", of=id), "undo"
+            secret(
+                t("What was changed of {name}’s character outside this fight stands.", name=who(id)), of=id
+            ),
+            "undo",
         )
 
 

@@ -16,6 +16,7 @@ from ..scene import Scene
 from ..scene.places import SHIFT
 from ..snapshot import Snapshot
 from ..step import StepResult, conclude
+from ..text import t
 from . import changes, edits
 
 Sheets = Mapping[str, Creature]
@@ -49,7 +50,7 @@ def sync(snapshot: Snapshot, tokens: list[Token], sheets: Sheets, chance: Chance
             else:
                 changes.follow(scene, snapshot.state.combatants[id], old, new)
             chance.rest()
-    scene.label = scene.label or "a change on the map"
+    scene.label = scene.label or t("a change on the map")
     return conclude(base, scene, [])
 
 

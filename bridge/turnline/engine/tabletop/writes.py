@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ..model import PRONE, Combatant, Token
 from ..scene import TEMP, Scene
-from ..text import listing
+from ..text import listing, t
 from ..views.model import Difference, Write
 from ..zero import DEAD, DYING, FAILURES
 from .edits import statuses, value_of
@@ -88,12 +88,14 @@ def differences(scene: Scene[Any], id: str) -> tuple[Difference, ...]:
     found = []
     if identity.strayed:
         found.append(
-            Difference(STRAYED, "The token was moved without a Move.", "Send it back", "Let it stand")
+            Difference(
+                STRAYED, t("The token was moved without a Move."), t("Send it back"), t("Let it stand")
+            )
         )
     if (token := identity.token) and token.refused:
         failed = (write for write in writes_to(scene, id) if write.field in token.refused)
         found += [
-            Difference(one.field, _in_words(scene[id], one), "Try again", "Keep the token’s")
+            Difference(one.field, _in_words(scene[id], one), t("Try again"), t("Keep the token’s"))
             for one in failed
         ]
     return tuple(found)
@@ -101,19 +103,23 @@ def differences(scene: Scene[Any], id: str) -> tuple[Difference, ...]:
 
 def _in_words(one: Combatant, write: Write) -> str:
     if write.field == "health":
-        return f"Health is {one.counters['health']} here, and {write.old} on the sheet."
+        return t(
+            "Health is {health} here, and {old} on the sheet.", health=one.counters["health"], old=write.old
+        )
     if write.field == "temp":
-        return f"Temporary points are {write.new} here, and {write.old} on the sheet."
+        return t("Temporary points are {new} here, and {old} on the sheet.", new=write.new, old=write.old)
     if isinstance(write.old, tuple) and isinstance(write.new, tuple):
-        return f"The token’s conditions differ: {listing(sorted({*write.old} ^ {*write.new}))}."
+        return t(
+            "The token’s conditions differ: {items}.", items=listing(sorted({*write.old} ^ {*write.new}))
+        )
     if write.name:
-        return f"The sheet has another number for {write.name}."
+        return t("The sheet has another number for {label}.", label=write.name)
     return {
-        ("position", True): "The token could not be moved to where the track has it.",
-        ("hidden", True): "The token is still in the players’ sight.",
-        ("hidden", False): "The token is still hidden on the map.",
-        ("defeated", True): "The token could not be marked as defeated.",
-        ("defeated", False): "The token is still marked as defeated.",
-        ("prone", True): "The token could not be made Prone.",
-        ("prone", False): "The token is still Prone.",
+        ("position", True): t("The token could not be moved to where the track has it."),
+        ("hidden", True): t("The token is still in the players’ sight."),
+        ("hidden", False): t("The token is still hidden on the map."),
+        ("defeated", True): t("The token could not be marked as defeated."),
+        ("defeated", False): t("The token is still marked as defeated."),
+        ("prone", True): t("The token could not be made Prone."),
+        ("prone", False): t("The token is still Prone."),
     }[write.field, bool(write.new)]

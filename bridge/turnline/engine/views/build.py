@@ -14,20 +14,24 @@ A builder holds nothing but a `Visibility`, so what a method returns depends on 
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal, Protocol
+from functools import lru_cache
+from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from .. import actions
 from ..actions import prompts, roster
+from ..fields import Field
+from ..language import Language
 from ..legality import is_stalled
 from ..model import Clock, Line, Prompt, Viewer
 from ..naming import family
 from ..offers import Offer
+from ..ruleset import Ruleset
 from ..snapshot import Snapshot
 from ..tabletop.writes import writes
-from ..text import listing
+from ..text import listing, t
 from ..track import Board, Card, Lane, Outlook, Section
 from . import outcomes
 from .model import CombatantView, EffectView, LineView, OutcomeView, PromptView, TurnView, View
@@ -36,7 +40,7 @@ from .subjects import Subject, subjects_of, wounds_of
 from .visibility import Visibility
 
 JOURNAL_LINES = 12
-NEUTRAL_WAIT = "Waiting for the GM."
+NEUTRAL_WAIT = t("Waiting for the GM.")
 _NAMED_IN_WAIT = 5
 
 
@@ -135,7 +139,7 @@ class Builder(OfferBuilder):
             offers=offers,
             journal=overview.journal,
             viewer=visibility.viewer,
-            game=snapshot.rules.title,
+            game=visibility.render(snapshot.rules.title),
             heading=overview.clock.heading,
             layout=snapshot.rules.layout,
             blocked=blocked,
@@ -144,12 +148,13 @@ class Builder(OfferBuilder):
             turns=overview.turns,
             next=overview.next,
             boards=overview.boards,
-            unit=snapshot.track.unit,
+            unit=visibility.render(snapshot.track.unit),
             timer=snapshot.rules.common_option(state, "timer"),
             outcome=overview.outcome,
             board=state.board if state.board and not state.board.put_away else None,
             mover=context.mover if visibility.owns(context.mover) else "",
             past=context.at is not None,
+            labels=_labels_in(snapshot.rules, visibility.language),
         )
         if visibility.gm:
             self._add_gm_fields(view, snapshot, context)
@@ -161,7 +166,7 @@ class Builder(OfferBuilder):
         view.notices = tuple(map(self.visibility.render, [*notices, *context.standing.notices]))
         view.apart = context.standing.apart or None
         view.step, view.paused, view.options = context.step, state.paused, state.options
-        view.stats = tuple(rules.stat_fields.values())
+        view.stats = _stats_in(rules, self.visibility.language)
         view.writes = writes(scene) if context.at is None else ()
         wanted = {id: rules.needs(scene, id) for id, c in state.combatants.items() if not (c.seated or c.out)}
         if state.held:
@@ -169,7 +174,10 @@ class Builder(OfferBuilder):
         view.missing = scene.missing(wanted) or None
 
     def _prompt(self, prompt: Prompt) -> PromptView:
-        text, dice = self.visibility.render(prompt.text) or "The GM asks:", prompt.dice
+        text, dice = (
+            self.visibility.render(prompt.text) or self.visibility.render(t("The GM asks:")),
+            prompt.dice,
+        )
         involved = tuple(filter(self.visibility.sees, prompt.involved))
         span = [dice.possible[0], dice.possible[-1]] if dice else None
         return PromptView(prompt.id, prompt.actor, text, prompt.kind, dice, span, involved)
@@ -193,11 +201,12 @@ class Builder(OfferBuilder):
         knows_numbers = visibility.knows_numbers(one.id)
         counters = one.counters if knows_numbers else {}
         seen = CombatantView(one.id, name, one.side, one.id in visibility.mine, one.out, counters)
-        seen.falling, seen.standing = one.falling, subject.standing if knows_numbers else ""
+        seen.falling = one.falling
+        seen.standing = visibility.render(subject.standing) if knows_numbers else ""
         if knows_numbers and subject.health:
             seen.health = subject.health
         if knows_numbers and subject.pools:
-            seen.pools = subject.pools
+            seen.pools = tuple([replace(pool, label=visibility.render(pool.label)) for pool in subject.pools])
         if (knows_numbers or subject.shows_wounds) and (wounds := wounds_of(subject.health)):
             seen.wounds = wounds
         if one.side == "npc":
@@ -215,12 +224,12 @@ class Builder(OfferBuilder):
         if visibility.owns(one.id):
             seen.stats, seen.hidden, seen.unseen = roster.stats_of(one), identity.hidden, one.unseen
             seen.away, seen.dice, seen.orders = identity.away, identity.dice, identity.orders or None
-            seen.gear = dict(subject.gear) or None
+            seen.gear = {label: visibility.render(detail) for label, detail in subject.gear} or None
         if visibility.gm:
             seen.owners, seen.alias, seen.notes = identity.owners, identity.alias, identity.notes
             seen.wave, seen.character, seen.summoner = one.wave, identity.character, one.summoner
             seen.token_gone, seen.read_only = subject.token_gone, subject.read_only
-            seen.differences = subject.differences
+            seen.differences = subject.differences and visibility.language.say_all(subject.differences)
         return seen
 
     def _effect(self, effect: EffectView) -> EffectView | None:
@@ -247,7 +256,7 @@ class Builder(OfferBuilder):
             boards=[board for board in map(self._board, track.boards) if board.sections],
             journal=lines[-JOURNAL_LINES:],
             clock=self._clock(snapshot, lanes),
-            waiting=self._waiting(snapshot, awaited),
+            waiting=self.visibility.language.say(self._waiting(snapshot, awaited)),
             awaited=awaited,
             turns=[TurnView(id, f"{id}:{state.combatants[id].turns}", run if run > 1 else 0) for id in up],
             next=_next_turn(snapshot, to_come[0], up) if has_next else None,
@@ -326,13 +335,14 @@ class Builder(OfferBuilder):
             return ""
         if awaited:
             shown = [visibility.name(id) for id in awaited[:_NAMED_IN_WAIT]]
-            more = [f"{len(awaited) - len(shown)} more"] if len(awaited) > len(shown) else []
-            return f"Waiting for {listing(shown + more)}."
+            count = len(awaited) - len(shown)
+            more = [t("{count} more", count=count)] if count else []
+            return t("Waiting for {items}.", items=listing(shown + more))
         if state.paused and visibility.gm:
-            return "Play is paused."
+            return t("Play is paused.")
         if state.paused or state.prompts or any(card.state == "active" for card in snapshot.queue):
             return NEUTRAL_WAIT
-        return visibility.render(snapshot.track.waiting) or NEUTRAL_WAIT
+        return visibility.settle(snapshot.track.waiting) or NEUTRAL_WAIT
 
     # Offers
 
@@ -348,6 +358,16 @@ class Builder(OfferBuilder):
             # Even closed, the offers of their own turn would tell a pause from a hidden turn.
             own, history = [actions.waiting(one) for one in own if one.action == "answer"], ()
         return [*own, *self.shared_offers(snapshot.shared_offers), *history]
+
+
+@lru_cache(maxsize=128)
+def _stats_in(rules: Ruleset[Any], language: Language) -> tuple[Field, ...]:
+    return language.say_all(tuple(rules.stat_fields.values()))
+
+
+@lru_cache(maxsize=128)
+def _labels_in(rules: Ruleset[Any], language: Language) -> dict[str, str]:
+    return language.say_all(rules.labels)
 
 
 def _next_turn(snapshot: Snapshot, id: str, up: list[str]) -> TurnView:

@@ -21,28 +21,32 @@ import msgspec
 from msgspec import UNSET, Struct
 from msgspec.structs import astuple, replace
 
+from ..language import Language
 from ..model import SCREEN, Viewer
 from ..offers import Offer
 from ..snapshot import Snapshot
-from ..text import SECRET
+from ..text import END_MESSAGE, MESSAGE, NEXT_ARGUMENT, PLURAL, SECRET
 from ..track import Card
 from .build import JOURNAL_LINES, Builder, Context, Overview, Page, first_rev
 from .model import CombatantView, LineView, View
 from .subjects import Subject, subjects_of
 from .visibility import Visibility, secret_keepers
 
-_MOST_VIEWERS, _MOST_OFFERS = 128, 200
+_MOST_VIEWERS, _MOST_OFFERS = 128, 400
+_WITHOUT_MESSAGES = str.maketrans("", "", MESSAGE + NEXT_ARGUMENT + END_MESSAGE + PLURAL)
 _encode = msgspec.json.Encoder().encode
 _SECRET = _encode(SECRET).strip(b'"')
 
 
-class Form(Struct, gc=False):
+class Form(Struct):
     """An offer without its actor. Most offers have a form that an earlier offer had."""
 
     json: bytes
     strings: tuple[str, ...]
     plain: bool
     """Whether it reads the same to every viewer from whom none of its `strings` is hidden."""
+    worded: dict[Language, tuple[Offer, "Form"]] = {}
+    """A plain offer reads the same to all who share a language."""
 
 
 class FormIndex:
@@ -61,6 +65,18 @@ class FormIndex:
                 entry = self._by_id[id(offer)] = offer, form
             forms.append(entry[1])
         return forms
+
+    def worded(self, offer: Offer, form: Form, builder: Builder) -> Offer:
+        """A plain offer in the viewer's language, which is translated and encoded only once."""
+        language = builder.visibility.language
+        if language not in form.worded:
+            first = builder.offer(offer, set()) or offer
+            form.worded[language] = first, self.of([first])[0]
+        worded, its_form = form.worded[language]
+        if worded.actor != offer.actor:
+            worded = replace(worded, actor=offer.actor)
+        self._by_id[id(worded)] = worded, its_form
+        return worded
 
     def trim(self) -> None:
         if len(self._by_id) > _MOST_OFFERS:
@@ -86,6 +102,7 @@ class ViewCache:
         self.snapshot, self.context = snapshot, context
         self._views: dict[Viewer, View] = {}
         self._kept: dict[Viewer, _Kept] = {}
+        self._screens: dict[str, Overview] = {}
         self.forms: FormIndex = earlier.forms if earlier else FormIndex()
         self.forms.trim()
         if (
@@ -112,15 +129,17 @@ class ViewCache:
     def _subjects(self) -> list[Subject]:
         return subjects_of(self.snapshot)
 
-    @cached_property
-    def screen_overview(self) -> Overview:
-        return self._builder(SCREEN).own_overview(self.snapshot, self.context.pages)
+    def screen_overview(self, lang: str) -> Overview:
+        if lang not in self._screens:
+            builder = self._builder(replace(SCREEN, lang=lang))
+            self._screens[lang] = builder.own_overview(self.snapshot, self.context.pages)
+        return self._screens[lang]
 
     @cached_property
     def overview_keepers(self) -> set[str]:
         """The combatants who have a secret in the text that the screen's overview is made from."""
         # The pages before the first line of a full journal were not read.
-        journal = self.screen_overview.journal
+        journal = next(iter(self._screens.values())).journal
         first = journal[0].rev if len(journal) == JOURNAL_LINES else 0
         began = min(map(first_rev, self._pages_from(first)), default=first)
         parts = [self.snapshot.track, [page.lines for page in self._pages_from(began)]]
@@ -140,8 +159,10 @@ class _ReusingBuilder(Builder):
         self._earlier_cards, self._earlier_pages = kept.cards, kept.pages
 
     def overview(self, snapshot: Snapshot, pages: Sequence[Page]) -> Overview:
-        if not self.visibility.gm and self.visibility.reads_as_screen(self._cache.overview_keepers):
-            return self._cache.screen_overview
+        if not self.visibility.gm:
+            screens = self._cache.screen_overview(self.visibility.viewer.lang)
+            if self.visibility.reads_as_screen(self._cache.overview_keepers):
+                return screens
         return self.own_overview(snapshot, pages)
 
     def own_overview(self, snapshot: Snapshot, pages: Sequence[Page]) -> Overview:
@@ -175,9 +196,12 @@ class _ReusingBuilder(Builder):
         return self._kept.shared_offers
 
     def offers(self, offers: list[Offer], hidden: set[str]) -> list[Offer | None]:
+        forms = self._cache.forms
         return [
-            one if form.plain and (not hidden or hidden.isdisjoint(form.strings)) else self.offer(one, hidden)
-            for one, form in zip(offers, self._cache.forms.of(offers), strict=True)
+            forms.worded(one, form, self)
+            if form.plain and (not hidden or hidden.isdisjoint(form.strings))
+            else self.offer(one, hidden)
+            for one, form in zip(offers, forms.of(offers), strict=True)
         ]
 
 
@@ -185,7 +209,11 @@ class _ReusingBuilder(Builder):
 def _read_form(json: bytes) -> Form:
     strings = _strings(msgspec.json.decode(json))
     # The encoder leaves room to spare in its bytes, so sockets are given a copy to keep.
-    return Form(bytes(memoryview(json)), tuple(set(strings)), "".join(strings).isprintable())
+    return Form(
+        bytes(memoryview(json)),
+        tuple(set(strings)),
+        "".join(strings).translate(_WITHOUT_MESSAGES).isprintable(),
+    )
 
 
 def _strings(value: Any) -> list[str]:

@@ -204,6 +204,8 @@ class View(Struct, omit_defaults=True):
     outlook: Outlook | None = None
     uncertain: bool = False
     past: bool = False
+    labels: dict[str, str] = {}
+    """What each stat and counter is called."""
     notices: tuple[str, ...] = ()
     paused: bool = False
     step: int = 0

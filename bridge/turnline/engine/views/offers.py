@@ -50,11 +50,12 @@ class OfferBuilder:
             group=render(offer.group),
             detail=render(offer.detail),
             help=render(offer.help),
-            why=offer.why and (render(offer.why) or actions.WAIT),
+            why=offer.why and (render(offer.why) or render(actions.WAIT)),
+            reach=offer.reach and {spaces: render(cost) for spaces, cost in offer.reach.items()},
         )
 
     def _field(self, field: Field, hidden: set[str]) -> Field:
-        render = self.visibility.render
+        render, say_all = self.visibility.render, self.visibility.language.say_all
         warnings = {
             id: render(text)
             for id, text in (field.warnings or {}).items()
@@ -65,7 +66,7 @@ class OfferBuilder:
             label=render(field.label),
             default=None if field.default in hidden else field.default,
             choices=tuple(
-                Choice(choice.value, render(choice.label), choice.values)
+                Choice(choice.value, render(choice.label), choice.values and say_all(choice.values))
                 for choice in field.choices
                 if choice.value not in hidden and not self._is_hidden(choice.label)
             ),

@@ -33,7 +33,9 @@ def read_page(rev: int, lines: Sequence[Line], undone: bool, visibility: Visibil
         else:
             action = f"{rev}.{len(seen)}"
         for line, text in group:
-            view = LineView(rev, text, f"{rev}.{len(seen)}", line.kind, line.at, undone, action)
+            view = LineView(
+                rev, text, f"{rev}.{len(seen)}", line.kind, visibility.render(line.at), undone, action
+            )
             seen.append(_with_gist(view, line, visibility))
     return seen
 

@@ -33,7 +33,7 @@ def subjects_of(snapshot: Snapshot) -> list[Subject]:
     scene = snapshot.scene
     effects: dict[str | None, tuple[EffectView, ...]] = {}
     for one in snapshot.state.effects:
-        marked = EffectView(one.id, one.told(one.label), timing.describe(scene, one), lasting=one.lasting)
+        marked = EffectView(one.id, one.told(one.name), timing.describe(scene, one), lasting=one.lasting)
         marked.condition, marked.icon, marked.does = condition_of(one), icon_of(one), timing.does(scene, one)
         effects[one.target] = (*effects.get(one.target, ()), marked)
     wounds = scene.rules.common_option(snapshot.state, "show_wounds")

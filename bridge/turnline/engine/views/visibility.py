@@ -30,7 +30,9 @@ from msgspec.structs import replace
 
 from .. import text as marks
 from ..identity import holder_at, out_of_sight
+from ..language import SPOKEN
 from ..model import Cast, Identity, Side, Viewer
+from ..text import t
 from ..track import Card
 
 _OPENS = marks.NUMBERS + marks.SECRET + marks.IF_SEEN
@@ -84,6 +86,7 @@ class Visibility:
 
     def __init__(self, viewer: Viewer, known: Knowledge, at: int | None = None) -> None:
         self.viewer, self.known, self.cast = viewer, known, known.cast
+        self.language = SPOKEN[viewer.lang]
         self._reused_ids = [id for id, identity in self.cast.items() if identity.former]
         if self._reused_ids and at is not None:
             self.cast = self.cast | {id: holder_at(self.cast[id], at) for id in self._reused_ids}
@@ -131,8 +134,12 @@ class Visibility:
         return not (self.gm or self._reused_ids)
 
     def render(self, text: str) -> str:
-        """The text as this viewer may read it, which may be not at all: then it is empty."""
-        if text.isprintable():
+        """The text as this viewer reads it, or nothing if it names someone hidden."""
+        return text if text.isprintable() else self.language.say(self.settle(text))
+
+    def settle(self, text: str) -> str:
+        """Fills in the names and the secrets, and leaves the messages."""
+        if not text:
             return text
         # Most labels are one name and nothing else.
         if text[0] == marks.WHO and text[-1] == marks.END_NAME and text[1:-1] in self.cast:
@@ -160,15 +167,14 @@ class Visibility:
         mark, id = found.groups()
         if mark == marks.NAMES:
             seen = [one for one in id.split(marks.NEXT_ID) if one in self.cast and one not in self.hidden]
-            return marks.listing([self.name(one) for one in seen]) or "nobody"
+            return marks.listing([self.name(one) for one in seen]) or t("nobody")
         if id in self.cast and id not in self.hidden:
             return self.name(id)
         if mark == marks.LAST_SEEN and id in self.cast and not self.cast[id].hidden:
             return self.name(id)
         if mark != marks.SOMEONE:
             raise _NamesHidden
-        opens_sentence = found.start() == 0 or found.string[: found.start()].endswith(". ")
-        return "Something" if opens_sentence else "something"
+        return marks.MAY_OPEN + t("something")
 
 
 def _is_hidden_at(identity: Identity, rev: int | None) -> bool:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from ...engine.errors import Refusal, invalid
+from ...engine.text import t
 from ..cell_values import without_links, without_markup
 from ..tables import HEADER_ROWS, KnownTitles, Row, header_score
 
@@ -39,8 +40,12 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     try:
         for cells in reader:
             if any(stripped := [cell.strip() for cell in cells]):
-                yield Row(f"Line {line}", [without_markup(cell) for cell in stripped])
+                yield Row(t("Line {line}", line=line), [without_markup(cell) for cell in stripped])
             line = reader.line_num + 1
     except csv.Error as error:
-        cause = "A cell is too long." if "limit" in str(error) else 'A quote (") does not end with its cell.'
-        raise invalid(f"Line {line}: {cause}") from None
+        cause = (
+            t("A cell is too long.")
+            if "limit" in str(error)
+            else t('A quote (") does not end with its cell.')
+        )
+        raise invalid(t("Line {line}: {cause}", line=line, cause=cause)) from None

@@ -3,6 +3,7 @@
 import re
 
 from ...engine.errors import invalid
+from ...engine.text import phrase, t
 from ..previews import Kind
 from .structured import Parser, parse_json, parse_toml, parse_yaml
 
@@ -15,14 +16,16 @@ _YAML = re.compile(_LEADING_COMMENTS + r"(?:---\s*\n)?(?:- +)?\w+:(?: [^\n]*)?\n
 _TURNLINE_JSON = re.compile(r'"turnline"\s*:\s*"(export|recap)"')
 _WRITTEN_RECAP = re.compile(r"^\*\*Where we were:\*\*|<strong>Where we were</strong>", re.MULTILINE)
 _UNREADABLE = {
-    "rich text": re.compile(r"\{\\rtf"),
+    phrase("rich text"): re.compile(r"\{\\rtf"),
     "a PDF": re.compile("%PDF"),
-    "a web page or XML": re.compile(r"\s*<(?:!doctype|html|\?xml)", re.IGNORECASE),
+    phrase("a web page or XML"): re.compile(r"\s*<(?:!doctype|html|\?xml)", re.IGNORECASE),
 }
-_READABLE = "It reads workbooks, CSV, Markdown, JSON, TOML and YAML."
+_READABLE = t("It reads workbooks, CSV, Markdown, JSON, TOML and YAML.")
 WRONG_KIND = {
-    "recap": "This is a recap, which tells a fight but cannot bring it back. An export of the encounter can.",
-    "export": "This is an export with its history, not a roster. Bring it in on the Encounters page.",
+    "recap": t(
+        "This is a recap, which tells a fight but cannot bring it back. An export of the encounter can."
+    ),
+    "export": t("This is an export with its history, not a roster. Bring it in on the Encounters page."),
 }
 
 
@@ -38,7 +41,9 @@ def parser_for(text: str, file_name: str) -> Parser | None:
     extension = file_name.lower().rpartition(".")[2]
     for format, pattern in _UNREADABLE.items():
         if pattern.match(text):
-            raise invalid(f"This is {format}, which Turnline cannot read. {_READABLE}")
+            raise invalid(
+                t("This is {format}, which Turnline cannot read.", format=t(format)) + f" {_READABLE}"
+            )
     if _JSON.match(text):
         return parse_json
     if extension in ("yaml", "yml") or (_YAML.match(text) and extension != "md"):

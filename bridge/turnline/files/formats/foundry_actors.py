@@ -6,7 +6,9 @@ from typing import Any
 
 from ...engine.errors import invalid
 from ...engine.fields import Field
+from ...engine.language import english
 from ...engine.ruleset import Ruleset
+from ...engine.text import t
 from ..cell_values import fits
 from ..matching import index_fields, match_key
 from ..tables import Table
@@ -25,11 +27,11 @@ def read(data: Any, rules: Ruleset[Any] | None) -> dict[str, Table] | None:
     if not documents or not all(map(_is_foundrys, documents)):
         return None
     if not rules:
-        raise invalid("This is an actor from Foundry. Name the game to read it for.")
+        raise invalid(t("This is an actor from Foundry. Name the game to read it for."))
     actors = [one for one in documents if "items" in one]
     if not actors:
-        raise invalid("This is from Foundry, but it is no actor. Use Export Data on an actor.")
-    hints = {field.label: field.name for field in rules.stats}
+        raise invalid(t("This is from Foundry, but it is no actor. Use Export Data on an actor."))
+    hints = {english(field.label): field.name for field in rules.stats}
     return {"": table_of((_record(actor, rules) for actor in actors), hints)}
 
 
@@ -54,15 +56,17 @@ def _record(actor: dict[str, Any], rules: Ruleset[Any]) -> Record:
         "Portrait": image if image.startswith(("http://", "https://")) else "",
     }
     if record["HP"] and "attributes.hp.max" in sheet and sheet["attributes.hp.max"] is None:
-        record[DOUBT] = "Foundry exports no maximum for this one, so the present health is taken for it."
-    record |= {field.label: _stat(field, sheet, game_paths.get(field.name, "")) for field in rules.stats}
+        record[DOUBT] = t("Foundry exports no maximum for this one, so the present health is taken for it.")
+    record |= {
+        english(field.label): _stat(field, sheet, game_paths.get(field.name, "")) for field in rules.stats
+    }
     for title, path in _PATHS_FOR_NOTES.items():
         record[title] = as_cell(sheet.get(path)) or as_cell(sheet.get(f"{path}.flat"))
     if "ac" in rules.stat_fields:
-        record[rules.stat_fields["ac"].label] = record.pop("AC")
+        record[english(rules.stat_fields["ac"].label)] = record.pop("AC")
     lacks_total = "attributes.init" in sheet and "attributes.init.total" not in sheet
     if lacks_total and "initiative" in rules.stat_fields:
-        record |= _d20_initiative(sheet, rules.stat_fields["initiative"].label)
+        record |= _d20_initiative(sheet, english(rules.stat_fields["initiative"].label))
     return record | {prose.TITLE: _abilities(actor["items"]) if record["Side"] == "npc" else ""}
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...engine.errors import Refusal, invalid
 from ...engine.ruleset import Ruleset
+from ...engine.text import t
 from ...engine.validation import printable
 from ..tables import Table
 from . import prose, structured
@@ -33,7 +34,7 @@ def read(data: Any, rules: Ruleset[Any] | None) -> dict[str, Table] | None:
             side = {"Side": "pc"} if kind == "PlayerCharacters" else {}
             lists["Creatures" if kind == "Creatures" else "Characters"].append(_record(entry) | side)
     if not any(lists.values()):
-        raise invalid("This export from Improved Initiative holds no creatures, characters or encounters.")
+        raise invalid(t("This export from Improved Initiative holds no creatures, characters or encounters."))
     return {name: table_of(records) for name, records in lists.items() if records}
 
 
@@ -90,7 +91,7 @@ def _record(entry: dict[str, Any]) -> Record:
         record |= (
             {"Advantage": "yes"}
             if special == "advantage"
-            else {DOUBT: f"Its initiative has “{special}”, which is left to you."}
+            else {DOUBT: t("Its initiative has “{special}”, which is left to you.", special=special)}
         )
     record.update(cells_of({name: block[name] for name in _COPIED_FIELDS if name in block}))
     # Its own modifier comes on top of the one for Dexterity.

@@ -7,6 +7,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from ...engine.text import t
 from ...engine.validation import printable
 from ..cell_values import without_links, without_markup
 from ..tables import Row, Table
@@ -74,7 +75,7 @@ def _rows(tokens: list[Token], start: int) -> Iterator[Row]:
     for at in range(start, len(tokens)):
         token = tokens[at]
         if token.type == "tr_open" and token.map:
-            row = Row(f"Line {token.map[0] + 1}", [])
+            row = Row(t("Line {number}", number=token.map[0] + 1), [])
         elif token.type == "inline":
             row.cells.append(without_markup(token.content.strip()))
         elif token.type == "tr_close" and row.filled:

@@ -4,6 +4,7 @@ from typing import Any
 
 from ...engine.errors import invalid
 from ...engine.ruleset import Ruleset
+from ...engine.text import t
 from ..tables import Table
 from .stat_blocks import as_cell, table_of
 
@@ -21,7 +22,9 @@ def read(data: Any, rules: Ruleset[Any] | None) -> dict[str, Table] | None:
         perception = wis + bonuses + (training + level if training else 0)
         armour = (build.get("acTotal") or {}).get("acTotal")
     except (LookupError, TypeError, AttributeError):
-        raise invalid("This export from Pathbuilder lacks a part of its hit points or Perception.") from None
+        raise invalid(
+            t("This export from Pathbuilder lacks a part of its hit points or Perception.")
+        ) from None
     record = {"Name": build.get("name"), "Side": "pc", "HP": health, "Perception": perception, "AC": armour}
     record |= {"Class": build.get("class"), "Level": level}
     return {"": table_of([{title: as_cell(value) for title, value in record.items()}])}

@@ -7,6 +7,7 @@ from typing import Any
 from ...engine.dice import NOTATION
 from ...engine.errors import invalid
 from ...engine.ruleset import Ruleset
+from ...engine.text import t
 from ...engine.validation import printable
 from ..cell_values import tidy, whole_number
 from ..columns import NOTES, SKIP
@@ -110,14 +111,14 @@ def table_of(records: Iterable[Record], hints: Mapping[str, str] = {}) -> Table:
     filled = (title for one in kept for title, text in one.items() if text and title != DOUBT)
     titles = list(dict.fromkeys(filled))[:COLUMNS]
     if not titles:
-        raise invalid("There is nobody in this file.")
+        raise invalid(t("There is nobody in this file."))
     rows = within_row_limit(
-        Row(f"Entry {n}", [one.get(title, "") for title in titles], one.get(DOUBT, ""))
+        Row(t("Entry {n}", n=n), [one.get(title, "") for title in titles], one.get(DOUBT, ""))
         for n, one in enumerate(kept, 1)
     )
     # A list with health is more likely the monsters than a list of their actions or spells.
     has_health = any(match_key(title) in _HEALTH_TITLES for title in titles)
-    table = Table(Row("The list", titles), rows, known_titles=1 + has_health)
+    table = Table(Row(t("The list"), titles), rows, known_titles=1 + has_health)
     for index, title in enumerate(table.header.cells):
         cells = [row.cells[index] for row in rows]
         is_prose = match_key(title) != NOTES and title != prose.TITLE and max(map(len, cells)) > _LONGEST_CELL

@@ -12,6 +12,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from ...engine.errors import FieldPath, Refusal, invalid
+from ...engine.text import t
 from ..matching import match_key
 
 Parser = Callable[[str], Any]
@@ -29,9 +30,9 @@ def parse(text: str, parser: Parser) -> Any:
     try:
         data = _plain(parser(text), _DEEPEST)
     except RecursionError:
-        raise invalid(f"The file may be nested at most {_DEEPEST} deep.") from None
+        raise invalid(t("The file may be nested at most {deepest} deep.", deepest=_DEEPEST)) from None
     except ValueError:
-        raise invalid("The file holds a number that is far too long.") from None
+        raise invalid(t("The file holds a number that is far too long.")) from None
     return data
 
 
@@ -43,7 +44,7 @@ def parse_json(text: str) -> Any:
     if found := _JSON_ERROR.fullmatch(error or ""):
         raise _syntax_error(text, int(found[1]), "JSON", found[2])
     if error:
-        raise invalid(f"This is not valid JSON. {error}.")
+        raise invalid(t("This is not valid JSON. {error}.", error=error))
     return data
 
 
@@ -73,8 +74,10 @@ def parse_toml(text: str) -> Any:
 
 def _syntax_error(text: str, line: int, format: str, cause: str) -> Refusal:
     curly = any(mark in text.split("\n")[line - 1] for mark in "“”„‘")
-    advice = ' Use straight quotes ("), not curly ones.' if curly else ""
-    return invalid(f"Line {line}: This is not valid {format}. {cause}.{advice}")
+    advice = " " + t('Use straight quotes ("), not curly ones.') if curly else ""
+    return invalid(
+        t("Line {line}: This is not valid {format}. {cause}.", line=line, format=format, cause=cause) + advice
+    )
 
 
 def _keep_repeats(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
@@ -107,9 +110,9 @@ def message_with_line(text: str, parser: Parser, refusal: Refusal) -> str:
     try:
         node = as_document(parser("\n".join(tagged)))
     except (Refusal, RecursionError):
-        return refusal.message
+        return refusal.whole_text
     line = _line_of_field(node, refusal.field)
-    return f"Line {line}: {refusal.message}" if line else refusal.message
+    return t("Line {line}: {problem}", line=line, problem=refusal.whole_text) if line else refusal.whole_text
 
 
 def _line_of_field(node: Any, path: FieldPath) -> str:

@@ -11,6 +11,7 @@ from xml.parsers import expat
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from ...engine.errors import Refusal, invalid
+from ...engine.text import t
 from ..cell_values import tidy
 from ..tables import Row
 
@@ -52,8 +53,11 @@ def read(data: bytes) -> Workbook:
     except BaseException:
         # A damaged file fails in many ways, and a panic in the library is not even an Exception.
         raise invalid(
-            "This file cannot be opened as a workbook. It is damaged, has a password, or is another kind of"
-            " document. Save it as .xlsx, .xls or .ods, or copy its cells and paste them."
+            t(
+                "This file cannot be opened as a workbook. It is damaged, has a password, or is another"
+                " kind of"
+                " document. Save it as .xlsx, .xls or .ods, or copy its cells and paste them."
+            )
         ) from None
     return Workbook({name: rows for name, rows in sheets.items() if rows}, measurer.errors)
 
@@ -69,7 +73,9 @@ def _unpacked(data: bytes, measurer: "_Measurer") -> io.BytesIO:
                     content = opened.read(UNPACKED_BYTES + 1 - size)
                 size += len(content)
                 if size > UNPACKED_BYTES:
-                    raise _too_large(f"Unpacked, a workbook may be at most {UNPACKED_BYTES // 2**20} MB.")
+                    raise _too_large(
+                        t("Unpacked, a workbook may be at most {number} MB.", number=UNPACKED_BYTES // 2**20)
+                    )
                 if not part.filename.endswith("mimetype") and content:
                     measurer.measure(part.filename, content)
                 plain.writestr(part.filename, content)
@@ -78,12 +84,16 @@ def _unpacked(data: bytes, measurer: "_Measurer") -> io.BytesIO:
 
 
 def _too_large(limit: str) -> Refusal:
-    return Refusal(f"{limit} Copy the roster into a new workbook, or paste its cells.", code="too_large")
+    return Refusal(
+        t("{limit} Copy the roster into a new workbook, or paste its cells.", limit=limit), code="too_large"
+    )
 
 
 def _check_cells(count: int) -> None:
     if count > CELLS:
-        raise _too_large(f"A workbook may span at most {CELLS:,} cells, and this one has values beyond.")
+        raise _too_large(
+            t("A workbook may span at most {most} cells, and this one has values beyond.", most=f"{CELLS:,}")
+        )
 
 
 @dataclass
@@ -203,7 +213,7 @@ def _rows(sheet: CalamineSheet, marks: _Marks) -> Iterator[Row]:
                 values[left] = grid[top][left]
     for number, values in enumerate(grid, 1):
         if any(cells := [_text(value) for value in values]):
-            yield Row(f"Row {number}", cells, is_hidden=number in marks.hidden_rows)
+            yield Row(t("Row {number}", number=number), cells, is_hidden=number in marks.hidden_rows)
 
 
 def _text(value: object) -> str:

@@ -6,7 +6,7 @@ from ...engine.actions import counters
 from ...engine.errors import Refusal, invalid
 from ...engine.model import Move
 from ...engine.scene import TURN_END
-from ...engine.text import numbers, who
+from ...engine.text import numbers, t, who
 from . import places, queue, turns
 from .hooks import hooks
 from .manifest import Interrupt
@@ -20,18 +20,22 @@ def _up(scene: GameScene) -> Turn:
 
 
 def take_turn(scene: GameScene, move: Move) -> None:
-    scene.say(f"{who(move.by)} takes the turn.")
-    scene.label = f"the start of {who(move.by)}’s turn"
+    scene.say(t("{name} takes the turn.", name=who(move.by)))
+    scene.label = t("the start of {name}’s turn", name=who(move.by))
     turns.begin(scene, move.by, queue.choices(scene, scene.game)[move.by])
 
 
 def end_turn(scene: GameScene, move: Move) -> None:
     """With `next`, or the GM's `target`, it also says who follows."""
     turn, following = _up(scene), move.get("next") or move.get("target")
-    scene.say(f"{who(turn.actor)} {'is done' if turn.reacts else 'ends the turn'}.")
+    scene.say(
+        t("{name} is done.", name=who(turn.actor))
+        if turn.reacts
+        else t("{name} ends the turn.", name=who(turn.actor))
+    )
     if following:
         scene.game.named = following
-        scene.label = f"the turn’s passing to {who(following)}"
+        scene.label = t("the turn’s passing to {name}", name=who(following))
     turns.close(scene, turn)
 
 
@@ -48,7 +52,7 @@ def bar(scene: GameScene, id: str, names: Container[str]) -> None:
 
 def yield_opening(scene: GameScene, _: Move) -> None:
     scene.game.first = scene.game.due = "pc"
-    scene.say("The GM has the PCs go first.")
+    scene.say(t("The GM has the PCs go first."))
 
 
 def hold(scene: GameScene, move: Move) -> None:
@@ -58,7 +62,7 @@ def hold(scene: GameScene, move: Move) -> None:
     elif game.order.wait == "swap":
         _swap(scene, _up(scene), move["target"])
     elif game.order.wait == "ready":
-        scene.say(f"{who(id)} readies an action.")
+        scene.say(t("{name} readies an action.", name=who(id)))
         game.readied.append(id)
         turns.close(scene, _up(scene))
     else:
@@ -67,8 +71,8 @@ def hold(scene: GameScene, move: Move) -> None:
 
 def _set_aside(scene: GameScene, turn: Turn, move: Move) -> None:
     game, id = scene.game, turn.actor
-    until = _hold_until(scene, id, move) if move.args.keys() & {"segment", "score"} else ""
-    scene.say(f"{who(id)} holds their turn{until}.")
+    has_time = move.args.keys() & {"segment", "score"}
+    scene.say(_hold_until(scene, id, move) if has_time else t("{name} holds their turn.", name=who(id)))
     turn.state, game.reminders = "held", []
     scene.suspend_turn(id)
     if game.order.wait == "delay":
@@ -82,12 +86,20 @@ def _hold_until(scene: GameScene, id: str, move: Move) -> str:
     game, segment = scene.game, move.get("segment", scene.game.part)
     own = game.places_of(id)
     score = move.get("score", own[0].value if own else 0)
-    place = Place(scene.new_key(), id, [], score, "Held for here")
+    place = Place(scene.new_key(), id, [], score, t("Held for here"))
     places.rank(scene, place)
     is_ahead = segment > game.part or (segment == game.part and place.rank < (game.count or []))
     place.only = (game.round if is_ahead else game.round + 1, segment)
     places.insert(scene, [place])
-    return f" until segment {segment}{numbers(id, f', on {score}')}"
+    exact = t(
+        "{name} holds their turn until segment {segment}, on {score}.",
+        name=who(id),
+        segment=segment,
+        score=score,
+    )
+    return numbers(
+        id, exact, t("{name} holds their turn until segment {segment}.", name=who(id), segment=segment)
+    )
 
 
 def step_in(scene: GameScene, move: Move) -> None:
@@ -99,12 +111,12 @@ def step_in(scene: GameScene, move: Move) -> None:
     if game.order.wait == "delay":
         _move_for_good(scene, id, after=bool(up and move["after"]))
     if up and move["after"]:
-        scene.say(f"{who(id)} will step in after this turn.")
+        scene.say(t("{name} will step in after this turn.", name=who(id)))
         held.state = "following"
         game.turns.remove(held)
         game.turns.append(held)
     else:
-        scene.say(f"{who(id)} steps in.")
+        scene.say(t("{name} steps in.", name=who(id)))
         turns.interrupt(scene)
         turns.make_current(scene, held)
 
@@ -113,7 +125,7 @@ def _react(scene: GameScene, id: str) -> None:
     game = scene.game
     if any(pool.name == hooks(scene).spec.reaction for pool in counters.pools(scene, id)):
         counters.spend(scene, id, hooks(scene).spec.reaction)
-    scene.say(f"{who(id)} takes their readied action.")
+    scene.say(t("{name} takes their readied action.", name=who(id)))
     game.readied.remove(id)
     turns.interrupt(scene)
     game.turns.append(Turn(id, "up", part=game.part, reacts=True))
@@ -139,7 +151,7 @@ def _move_for_good(scene: GameScene, id: str, *, after: bool) -> None:
         places.move_before(scene, place, here)
         if after:
             places.move_before(scene, here, place)
-        place.moved, place.why = True, "Waited, and stepped in here"
+        place.moved, place.why = True, t("Waited, and stepped in here")
 
 
 def swap_partners(scene: GameScene, turn: Turn) -> dict[str, Place]:
@@ -155,12 +167,12 @@ def swap_partners(scene: GameScene, turn: Turn) -> dict[str, Place]:
 def _swap(scene: GameScene, turn: Turn, target: str) -> None:
     mine, theirs = scene.game.place(turn.place), swap_partners(scene, turn).get(target)
     if mine is None or theirs is None:
-        raise invalid(f"{who(target)} has no later place to swap.", "target")
-    scene.say(f"{who(turn.actor)} waits, and swaps places with {who(target)}.")
+        raise invalid(t("{name} has no later place to swap.", name=who(target)), "target")
+    scene.say(t("{name} waits, and swaps places with {other}.", name=who(turn.actor), other=who(target)))
     turns.put_back(scene, turn)
     mine.actor, theirs.actor = theirs.actor, mine.actor
     mine.basis, theirs.basis = theirs.basis, mine.basis
-    mine.why, theirs.why, theirs.moved = "Swapped by someone who waited", "Waited, and swapped", True
+    mine.why, theirs.why, theirs.moved = t("Swapped by someone who waited"), t("Waited, and swapped"), True
 
 
 def fast_place(scene: GameScene, id: str) -> Place | None:
@@ -174,7 +186,7 @@ def fast_place(scene: GameScene, id: str) -> Place | None:
 def go_slow(scene: GameScene, id: str) -> None:
     game, place = scene.game, fast_place(scene, id)
     assert place is not None
-    scene.say(f"{who(id)} will take a slow turn.")
+    scene.say(t("{name} will take a slow turn.", name=who(id)))
     if game.up and game.up.place == place.key:
         turns.put_back(scene, game.up)
     game.mates = [one for one in game.mates if one != id]
@@ -188,7 +200,7 @@ def rest_go_slow(scene: GameScene, _: Move) -> None:
     rank = next(iter(found.values())).rank
     for place in [place for _, place in queue.waiting(scene, game) if place.rank == rank and not place.event]:
         go_slow(scene, place.actor)
-    scene.label = "the slow turns"
+    scene.label = t("the slow turns")
 
 
 def why_not_interrupt(scene: GameScene, id: str, kind: Interrupt) -> str:
@@ -196,15 +208,21 @@ def why_not_interrupt(scene: GameScene, id: str, kind: Interrupt) -> str:
     game = scene.game
     if kind.cost:
         left = max((queue.score_in(game, place, game.part) for place in game.places_of(id)), default=0)
-        return "" if left >= kind.cost else f"It costs {kind.cost}, and {who(id)} has {max(left, 0)} left."
+        return (
+            ""
+            if left >= kind.cost
+            else t(
+                "It costs {cost}, and {name} has {max} left.", cost=kind.cost, name=who(id), max=max(left, 0)
+            )
+        )
     if game.turn_of(id, "held"):
         return ""
     if id in game.forfeits:
-        return f"{who(id)} has lost their next turn already."
+        return t("{name} has lost their next turn already.", name=who(id))
     acted = any(turn.actor == id and turn.part == game.part for turn in game.turns if turn.state != "granted")
     acted = acted or (id in game.went and not game.order.in_parts)
     spent = acted and all(map(game.has_gone, game.places_of(id)))
-    return f"{who(id)} has had a turn just now, so it is too soon." if spent else ""
+    return t("{name} has had a turn just now, so it is too soon.", name=who(id)) if spent else ""
 
 
 def interrupt(scene: GameScene, move: Move) -> None:
@@ -212,16 +230,27 @@ def interrupt(scene: GameScene, move: Move) -> None:
     kind = hooks(scene).spec.interrupts[move["kind"]]
     if kind.cost:
         if not (own := game.places_of(id)):
-            raise Refusal(f"{who(id)} has no score to pay with.")
+            raise Refusal(t("{name} has no score to pay with.", name=who(id)))
         for place in own:
             place.paid += kind.cost
             places.rank(scene, place, place.rank[places.FRACTION])
             places.resort(scene, place)
-        scene.say(f"{who(id)} interrupts ({kind.label}), which costs {kind.cost} of their score.")
+        scene.say(
+            t(
+                "{name} interrupts ({label}), which costs {cost} of their score.",
+                name=who(id),
+                label=kind.label,
+                cost=kind.cost,
+            )
+        )
     elif held := game.turn_of(id, "held"):
-        scene.say(f"{who(id)} interrupts ({kind.label}), which costs their held turn.")
+        scene.say(
+            t("{name} interrupts ({label}), which costs their held turn.", name=who(id), label=kind.label)
+        )
         places.remove_held(scene, id)
         turns.close(scene, held)
     else:
-        scene.say(f"{who(id)} interrupts ({kind.label}), which costs their next turn.")
+        scene.say(
+            t("{name} interrupts ({label}), which costs their next turn.", name=who(id), label=kind.label)
+        )
         game.forfeits[id] = kind.label

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ...engine.errors import invalid
 from ...engine.fields import Field
 from ...engine.model import Side
+from ...engine.text import t
 
 ROLLED = ("roll", "roll_plus")
 NUMBERED = ("stat", *ROLLED)
@@ -74,90 +75,98 @@ def _choice(name: str, label: str, help: str = "", **choices: str) -> Field:
 _COMMON = (
     _choice(
         "place",
-        "Who gets a place",
-        combatant="Each combatant",
-        side="Each side, as one",
-        slot="Each earns a slot, for anyone of their side",
+        t("Who gets a place"),
+        combatant=t("Each combatant"),
+        side=t("Each side, as one"),
+        slot=t("Each earns a slot, for anyone of their side"),
     ),
     _choice(
         "score",
-        "What decides the order",
-        stat="A number that you type in",
-        roll_plus="A roll, plus that number",
-        roll="A roll alone",
-        card="A card from a deck",
-        declared="Each chooses a fast or a slow turn",
-        none="Nothing",
+        t("What decides the order"),
+        stat=t("A number that you type in"),
+        roll_plus=t("A roll, plus that number"),
+        roll=t("A roll alone"),
+        card=t("A card from a deck"),
+        declared=t("Each chooses a fast or a slow turn"),
+        none=t("Nothing"),
     ),
-    Field("dice", "dice", "Dice to roll", help="Such as d20 or 2d6. They also break ties, if you say so."),
-    _choice("again", "Roll or deal again", never="Never", round="Every round"),
+    Field(
+        "dice", "dice", t("Dice to roll"), help=t("Such as d20 or 2d6. They also break ties, if you say so.")
+    ),
+    _choice("again", t("Roll or deal again"), never=t("Never"), round=t("Every round")),
     _choice(
         "next",
-        "Who goes next",
-        order="The next in the order",
-        pick="The side whose place it is picks one",
-        alternate="The sides take turns to pick one",
-        named="Whoever has just gone names the next",
+        t("Who goes next"),
+        order=t("The next in the order"),
+        pick=t("The side whose place it is picks one"),
+        alternate=t("The sides take turns to pick one"),
+        named=t("Whoever has just gone names the next"),
     ),
     _choice(
         "turns",
-        "Turns in a round",
-        one="One each",
-        places="As many as their Turns, each with its own place",
-        repeats="As many as their Turns, in passes",
-        passes="In passes, while their score lasts",
-        countdown="Again each time that their score counts down",
-        chart="Their Turns, spread over twelve segments",
+        t("Turns in a round"),
+        one=t("One each"),
+        places=t("As many as their Turns, each with its own place"),
+        repeats=t("As many as their Turns, in passes"),
+        passes=t("In passes, while their score lasts"),
+        countdown=t("Again each time that their score counts down"),
+        chart=t("Their Turns, spread over twelve segments"),
     ),
     _choice(
         "wait",
-        "Waiting",
-        none="Nobody can wait",
-        keep="Act later, and keep your place",
-        delay="Act later, and move there for good",
-        hold="Hold your turn for as long as you like",
-        ready="End your turn with an action ready",
-        swap="Swap places with someone who is later",
+        t("Waiting"),
+        none=t("Nobody can wait"),
+        keep=t("Act later, and keep your place"),
+        delay=t("Act later, and move there for good"),
+        hold=t("Hold your turn for as long as you like"),
+        ready=t("End your turn with an action ready"),
+        swap=t("Swap places with someone who is later"),
     ),
-    Field.flag("groups", "Like monsters go together", help="Goblin 1 and Goblin 2 share a roll or a card."),
-    Field.number("seconds", "Seconds in a round", 0, 3600, help="With 0, the clock stands still."),
+    Field.flag(
+        "groups", t("Like monsters go together"), help=t("Goblin 1 and Goblin 2 share a roll or a card.")
+    ),
+    Field.number("seconds", t("Seconds in a round"), 0, 3600, help=t("With 0, the clock stands still.")),
 )
 
 _RARE = (
-    Field.flag("lowest_first", "The lowest goes first"),
+    Field.flag("lowest_first", t("The lowest goes first")),
     _choice(
         "ties",
-        "Ties go to",
-        listed="Whoever was added first",
-        pc="The PCs",
-        npc="The NPCs",
-        roll="The winner of a roll-off",
+        t("Ties go to"),
+        listed=t("Whoever was added first"),
+        pc=t("The PCs"),
+        npc=t("The NPCs"),
+        roll=t("The winner of a roll-off"),
     ),
-    Field.flag("live", "A score follows its stats", help="Changing a stat in mid-fight moves their place."),
-    _choice("deck", "Deck", playing="Playing cards, with two Jokers", ten="Ten cards, from 1 to 10"),
-    Field.flag("real_cards", "We use a real deck", help="Every card is asked for, and typed in."),
+    Field.flag(
+        "live", t("A score follows its stats"), help=t("Changing a stat in mid-fight moves their place.")
+    ),
+    _choice("deck", t("Deck"), playing=t("Playing cards, with two Jokers"), ten=t("Ten cards, from 1 to 10")),
+    Field.flag("real_cards", t("We use a real deck"), help=t("Every card is asked for, and typed in.")),
     _choice(
         "opens",
-        "The side that opens",
-        "This counts only where no score decides it.",
-        pc="The PCs",
-        npc="The NPCs",
-        roll="A d10 says who chooses: the players on 6 or more",
+        t("The side that opens"),
+        t("This counts only where no score decides it."),
+        pc=t("The PCs"),
+        npc=t("The NPCs"),
+        roll=t("A d10 says who chooses: the players on 6 or more"),
     ),
-    Field.flag("opens_again", "That side opens every round", help="If not, the sides go on taking turns."),
-    Field.flag("apart", "Nobody has two turns in a row", help="They still do if nobody else is left."),
-    Field.number("step", "A pass or a countdown costs", 1, 1000),
+    Field.flag(
+        "opens_again", t("That side opens every round"), help=t("If not, the sides go on taking turns.")
+    ),
+    Field.flag("apart", t("Nobody has two turns in a row"), help=t("They still do if nobody else is left.")),
+    Field.number("step", t("A pass or a countdown costs"), 1, 1000),
     _choice(
         "surprise",
-        "The surprised",
-        none="There is no surprise",
-        turn="Lose their first turn",
-        worse="Take the worse of two rolls or cards",
-        score="Lose a pass’s worth of score in the first round",
-        second="Go second, if their whole side is surprised",
+        t("The surprised"),
+        none=t("There is no surprise"),
+        turn=t("Lose their first turn"),
+        worse=t("Take the worse of two rolls or cards"),
+        score=t("Lose a pass’s worth of score in the first round"),
+        second=t("Go second, if their whole side is surprised"),
     ),
-    Field.flag("dying", "PCs at 0 health keep their turns", help="Without it, they are out."),
-    Field.flag("fall_moves", "Whoever falls moves in front of whoever felled them"),
+    Field.flag("dying", t("PCs at 0 health keep their turns"), help=t("Without it, they are out.")),
+    Field.flag("fall_moves", t("Whoever falls moves in front of whoever felled them")),
 )
 
 CHOICES = (*_COMMON, *(replace(field, folded=True) for field in _RARE))
@@ -177,20 +186,28 @@ def check(order: Order, *where: str) -> None:
     """Refuses choices that cannot go together, and says what would mend them."""
     counts_down = order.turns in ("passes", "countdown")
     rolls_to_open = order.has_opener and order.opens == "roll"
-    in_order = f"“{_LABELS['next']}” must be the next in the order."
+    question = _LABELS["next"]
     if order.place == "slot" and order.next != "pick":
-        raise invalid("With slots, the side whose place it is has to pick.", *where, "next")
+        raise invalid(t("With slots, the side whose place it is has to pick."), *where, "next")
     if order.place == "slot" and order.score in ("none", "declared"):
-        raise invalid("Slots need a number, a roll or a card.", *where, "score")
+        raise invalid(t("Slots need a number, a roll or a card."), *where, "score")
     if counts_down and order.score not in NUMBERED:
-        raise invalid("Only a number or a roll can run out.", *where, "turns")
+        raise invalid(t("Only a number or a roll can run out."), *where, "turns")
     if counts_down and order.lowest_first:
-        raise invalid("A score that runs out needs the highest to go first.", *where, "turns")
+        raise invalid(t("A score that runs out needs the highest to go first."), *where, "turns")
     if order.in_parts and order.picks:
-        raise invalid(f"For passes or segments, {in_order}", *where, "turns")
+        raise invalid(
+            t("For passes or segments, “{question}” must be the next in the order.", question=question),
+            *where,
+            "turns",
+        )
     if order.wait in ("delay", "swap") and order.picks:
-        raise invalid(f"To change places, {in_order}", *where, "wait")
+        raise invalid(
+            t("To change places, “{question}” must be the next in the order.", question=question),
+            *where,
+            "wait",
+        )
     if rolls_to_open and order.next != "alternate":
-        raise invalid("A d10 can decide it only where the sides take turns to pick.", *where, "opens")
+        raise invalid(t("A d10 can decide it only where the sides take turns to pick."), *where, "opens")
     if order.score == "declared" and order.wait != "none":
-        raise invalid("A slow turn is the one way to wait.", *where, "wait")
+        raise invalid(t("A slow turn is the one way to wait."), *where, "wait")

@@ -8,7 +8,7 @@ from ...engine.errors import invalid
 from ...engine.fields import Field
 from ...engine.model import Answer, Move, Prompt
 from ...engine.scene import EVERYONE
-from ...engine.text import listing, secret, who
+from ...engine.text import listing, secret, t, tn, who
 from . import deck
 from .hooks import hooks
 from .state import GameScene
@@ -19,7 +19,7 @@ _MOST_REDRAWS = 20
 
 
 def card_field(scene: GameScene, name: str = "card") -> Field:
-    return Field(name, "text", "Card", max=60, help=deck.HINTS[scene.game.order.deck])
+    return Field(name, "text", t("Card"), max=60, help=deck.HINTS[scene.game.order.deck])
 
 
 def ask_for_real_cards(scene: GameScene, wanted: dict[str, int]) -> bool:
@@ -29,8 +29,13 @@ def ask_for_real_cards(scene: GameScene, wanted: dict[str, int]) -> bool:
     for id, count in wanted.items():
         real = everyone or scene.cast[id].dice == "real" or id in scene.real_dice
         if real and count and id not in asked and id not in game.typed and id not in scene.cup.given:
-            answers = (Answer("typed", "Enter", fields=(card_field(scene),)), Answer("deal", "Deal for me"))
-            question = f"Which {f'{count} cards' if count > 1 else 'card'} does {who(id)} keep?"
+            answers = (
+                Answer("typed", t("Enter"), fields=(card_field(scene),)),
+                Answer("deal", t("Deal for me")),
+            )
+            question = tn(
+                "Which card does {name} keep?", "Which {count} cards does {name} keep?", count, name=who(id)
+            )
             scene.ask(CARD, id, f"{question} {deck.HINTS[game.order.deck]}", answers, "deal")
     return bool(scene.prompts(CARD))
 
@@ -43,10 +48,13 @@ def answer(scene: GameScene, prompt: Prompt, move: Move) -> None:
     for card in game.typed[id] if len(set(game.drawn)) < deck.SIZES[game.order.deck] else ():
         # A refusal must not tell a player what someone has whose card they cannot see.
         if (holder := held.get(card)) and holder in scene and _is_open(scene, holder):
-            raise invalid(f"{who(holder)} has {deck.name(game.order.deck, card)} already.", "card")
+            raise invalid(
+                t("{name} has {other} already.", name=who(holder), other=deck.name(game.order.deck, card)),
+                "card",
+            )
     game.drawn += game.typed[id]
     scene.binding = True
-    scene.label = f"{who(id)}’s card"
+    scene.label = t("{name}’s card", name=who(id))
 
 
 def _is_open(scene: GameScene, id: str) -> bool:
@@ -71,10 +79,18 @@ def deal(scene: GameScene, id: str, advantage: int) -> tuple[int, str]:
     kept = deck.name(kind, card)
     if len(seen) > 1:
         drawn = listing([deck.name(kind, one) for one in seen])
-        how, why = f"{drawn}, and keeps {kept}", f"Kept {kept} of {drawn}"
+        line, why = (
+            t("{name} draws {drawn}, and keeps {kept}.", name=who(id), drawn=drawn, kept=kept),
+            t("Kept {kept} of {drawn}", kept=kept, drawn=drawn),
+        )
     else:
-        how, why = f"{kept} (typed in)" if is_real else kept, f"Drew {kept}"
-    scene.say(scene.result(id, f"{who(id)} draws {how}."), "roll")
+        line = (
+            t("{name} draws {kept} (typed in).", name=who(id), kept=kept)
+            if is_real
+            else t("{name} draws {kept}.", name=who(id), kept=kept)
+        )
+        why = t("Drew {kept}", kept=kept)
+    scene.say(scene.result(id, line), "roll")
     return card, why
 
 
@@ -89,9 +105,9 @@ def _draw(scene: GameScene, id: str) -> tuple[int, bool]:
     if len(set(game.drawn)) >= size:
         on_the_table = {place.value for place in game.places if not place.event}
         game.drawn = sorted(on_the_table) if len(on_the_table) < size else []
-        scene.say(secret("The deck has run out, and is shuffled."))
+        scene.say(secret(t("The deck has run out, and is shuffled.")))
     while True:
-        (card,) = scene.roll_all([(id, Dice(1, size), "a card")], ask=False, quiet=True)
+        (card,) = scene.roll_all([(id, Dice(1, size), t("a card"))], ask=False, quiet=True)
         is_real = scene.cup.drawn[-1][1].how != "digital"
         if is_real or card not in game.drawn:
             game.drawn.append(min(max(card, 1), size))
@@ -106,7 +122,7 @@ def collect(scene: GameScene) -> None:
     elif any(map(deck.is_joker, game.drawn)):
         game.drawn = []
         holders = [place.actor for place in game.places if not place.event and deck.is_joker(place.value)]
-        line = "A Joker was dealt, so the deck is shuffled."
+        line = t("A Joker was dealt, so the deck is shuffled.")
         # Players learn of it only if they saw the Joker.
         seen = [id for id in holders if not scene.is_hidden(id) and scene.result(id, line) == line]
         scene.say(line if seen else secret(line))

@@ -3,12 +3,13 @@
 import re
 
 from ...engine.errors import invalid
+from ...engine.text import phrase, t
 
 SIZES = {"playing": 54, "ten": 10}
 BLACK_JOKER = 53
 _FACES = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 _SUITS, _SUIT_LETTERS = "♣♦♥♠", "CDHS"
-_PLAYING = (*(face + suit for face in _FACES for suit in _SUITS), "Black Joker", "Red Joker")
+_PLAYING = (*(face + suit for face in _FACES for suit in _SUITS), phrase("Black Joker"), phrase("Red Joker"))
 _SPELLINGS = {
     **{name.upper().replace(" ", ""): card for card, name in enumerate(_PLAYING, 1)},
     **{name.translate(str.maketrans(_SUITS, _SUIT_LETTERS)): card for card, name in enumerate(_PLAYING, 1)},
@@ -16,11 +17,13 @@ _SPELLINGS = {
     "JOKER": BLACK_JOKER,
     "RJ": BLACK_JOKER + 1,
 }
-HINTS = {"playing": "Such as KS, 10D, 3H or AC. A Joker is RJ or BJ.", "ten": "A number from 1 to 10."}
+HINTS = {"playing": t("Such as KS, 10D, 3H or AC. A Joker is RJ or BJ."), "ten": t("A number from 1 to 10.")}
 
 
 def name(deck: str, card: int) -> str:
-    return _PLAYING[card - 1] if deck == "playing" else str(card)
+    if deck != "playing":
+        return str(card)
+    return t(_PLAYING[card - 1]) if is_joker(card) else _PLAYING[card - 1]
 
 
 def is_joker(card: int) -> bool:
@@ -38,5 +41,5 @@ def parse(deck: str, text: str, field: str) -> list[int]:
     words = re.split(r"[\s,]+", re.sub(r"\s+JOKER", "JOKER", text.upper()).strip(", "))
     for word in words:
         if word not in known:
-            raise invalid(f"“{word}” is no card. {HINTS[deck]}", field)
+            raise invalid(t("“{word}” is no card. {hint}", word=word, hint=HINTS[deck]), field)
     return [known[word] for word in words]

@@ -11,6 +11,7 @@ from ...engine.errors import inside, invalid
 from ...engine.fields import Field
 from ...engine.model import Counter
 from ...engine.ruleset import Preset
+from ...engine.text import t, with_messages
 from ...engine.validation import Flag, OneOf, Text, load, read_values, several, whole
 from .. import manifest as shared
 from ..manifest import Section, StatSection, table, word
@@ -60,9 +61,9 @@ class Interrupt:
 
 @dataclass(frozen=True)
 class Words:
-    round: str = "Round"
-    wait: str = "Wait"
-    waiting: str = "Waiting"
+    round: str = t("Round")
+    wait: str = t("Wait")
+    waiting: str = t("Waiting")
     joker: str = ""
     round_ends: str = ""
 
@@ -156,7 +157,7 @@ def read(source: str) -> Manifest:
         data["order"] = Order(**read_values(choices.fields_for(Order()).values(), data["order"]))
     choices.check(data["order"], "order")
     with inside("zero"):
-        data["zero"] = read_values(zero.KEYS, data["zero"])
+        data["zero"] = with_messages(read_values(zero.KEYS, data["zero"]))
     data["stats"] = tuple(_stat(name, entry) for name, entry in data["stats"].items())
     manifest = Manifest(**shared.common_keys(data, [stat.field for stat in data["stats"]]))
     _check(manifest)
@@ -175,11 +176,11 @@ def _check(manifest: Manifest) -> None:
     """What no single key shows to be wrong."""
     order = manifest.order
     if manifest.reaction and all(counter.name != manifest.reaction for counter in manifest.counters):
-        raise invalid(f"There is no [counters.{manifest.reaction}].", "reaction")
+        raise invalid(t("There is no [counters.{reaction}].", reaction=manifest.reaction), "reaction")
     for name in (*manifest.surprise_bars, manifest.between_turns, manifest.givers.get("lives")):
         if name and all(counter.name != name for counter in manifest.counters):
-            raise invalid(f"There is no [counters.{name}].", "counters")
+            raise invalid(t("There is no [counters.{name}].", name=name), "counters")
     if order.score in ("stat", "roll_plus") and not manifest.adding:
-        raise invalid("No stat is part of the score. Give one “adds = 1”.", "order", "score")
+        raise invalid(t("No stat is part of the score. Give one “adds = 1”."), "order", "score")
     if order.turns in ("places", "repeats", "chart") and not manifest.giving("turns"):
-        raise invalid('No stat says how many. Give one “gives = "turns"”.', "order", "turns")
+        raise invalid(t('No stat says how many. Give one “gives = "turns"”.'), "order", "turns")

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from ...engine.actions import counters
 from ...engine.fields import Field
+from ...engine.language import english
 from ...engine.offers import Offer, Place, offer
-from ...engine.text import who
+from ...engine.text import t, who
 from ..parts import NEXT_BUTTON
 from . import acting, queue, summons, turns
 from .choices import NUMBERED
@@ -17,17 +18,17 @@ IN_THE_BAR = 8
 """Further names to pass the turn to are folded away."""
 
 _HELP = {
-    "keep": "Step in at any time before your next turn. Your place stays.",
-    "delay": "Step in after any turn, and keep that place from then on.",
-    "hold": "Step in whenever you like, even in a later round.",
-    "ready": "Ends your turn. Step in when the trigger comes, before your next turn.",
-    "swap": "Swap places with someone who is later.",
+    "keep": t("Step in at any time before your next turn. Your place stays."),
+    "delay": t("Step in after any turn, and keep that place from then on."),
+    "hold": t("Step in whenever you like, even in a later round."),
+    "ready": t("Ends your turn. Step in when the trigger comes, before your next turn."),
+    "swap": t("Swap places with someone who is later."),
 }
 _UNTIL = (
-    Field.number("segment", "Until segment", 1, SEGMENTS, optional=True, folded=True),
-    Field.number("score", "On this score", -1000, 1000, optional=True, folded=True),
+    Field.number("segment", t("Until segment"), 1, SEGMENTS, optional=True, folded=True),
+    Field.number("score", t("On this score"), -1000, 1000, optional=True, folded=True),
 )
-_AFTER = Field.flag("after", "After this turn", folded=True, help="Whoever is up finishes first.")
+_AFTER = Field.flag("after", t("After this turn"), folded=True, help=t("Whoever is up finishes first."))
 
 
 def offers(scene: GameScene) -> Iterator[Offer]:
@@ -56,12 +57,14 @@ def _on_a_turn(scene: GameScene, turn: Turn) -> Iterator[Offer]:
         if order.next == "named":
             among = queue.nameable(scene)
             yield from _passing_on(scene, among, "end_turn", "next", id)
-            why = "They have had their turn this round."
-            field = Field("next", "target", "Next", optional=True, among=tuple(among), why=why, folded=True)
+            why = t("They have had their turn this round.")
+            field = Field(
+                "next", "target", t("Next"), optional=True, among=tuple(among), why=why, folded=True
+            )
             following = (field,)
         elif queue.is_a_choice(scene, found := queue.coming(scene)):
             yield from _passing_on(scene, list(found), "hand_over", "target", None)
-    label = "Done" if turn.reacts else "End turn"
+    label = t("Done") if turn.reacts else t("End turn")
     yield offer("end_turn", label, *following, actor=id, repeats=not turn.reacts, **NEXT_BUTTON)
 
 
@@ -72,7 +75,7 @@ def _waiting(scene: GameScene, turn: Turn) -> Iterator[Offer]:
         partners = acting.swap_partners(scene, turn)
         if not partners or (scene[turn.actor].side == "pc" and all(map(scene.is_hidden, partners))):
             return
-        fields = (Field.target("Swap with", partners, why="They have acted or waited already."),)
+        fields = (Field.target(t("Swap with"), partners, why=t("They have acted or waited already.")),)
     elif order.turns == "chart" and order.wait == "keep":
         fields = _UNTIL
     yield offer("hold", hooks(scene).spec.words.wait, *fields, actor=turn.actor, help=_HELP[order.wait])
@@ -97,8 +100,10 @@ def _passing_on(
         place: Place = "main" if id in leaders and shown < IN_THE_BAR else "more"
         if place == "main" and not scene.is_hidden(id):
             shown += 1
-        help = f"Ends this turn, and {who(id)} goes next."
-        yield offer(action, f"Then {who(id)}", actor=actor, args={name: id}, place=place, help=help)
+        help = t("Ends this turn, and {name} goes next.", name=who(id))
+        yield offer(
+            action, t("Then {name}", name=who(id)), actor=actor, args={name: id}, place=place, help=help
+        )
 
 
 def _between_turns(scene: GameScene) -> Iterator[Offer]:
@@ -109,16 +114,18 @@ def _between_turns(scene: GameScene) -> Iterator[Offer]:
         game.order.has_opener and game.first is None and 0 < game.opening_roll < turns.PLAYERS_CHOOSE_FROM
     )
     if gm_chooses:
-        yield offer("yield_opening", "The PCs go first")
+        yield offer("yield_opening", t("The PCs go first"))
     for id in found:
         if gm_chooses and scene[id].side == "pc":
-            yield offer("take_turn", "Take the turn", actor=id, place="card", why="The GM chooses who opens.")
+            yield offer(
+                "take_turn", t("Take the turn"), actor=id, place="card", why=t("The GM chooses who opens.")
+            )
         elif id in leaders:
-            yield offer("take_turn", "Take the turn", actor=id, **NEXT_BUTTON)
+            yield offer("take_turn", t("Take the turn"), actor=id, **NEXT_BUTTON)
         else:
-            yield offer("take_turn", "Take the turn", actor=id, place="card")
+            yield offer("take_turn", t("Take the turn"), actor=id, place="card")
     if turns.is_idle(scene) and scene.present:
-        yield offer("next_round", f"Next {hooks(scene).spec.words.round.lower()}", **NEXT_BUTTON)
+        yield offer("next_round", t(f"Next {english(hooks(scene).spec.words.round).lower()}"), **NEXT_BUTTON)
 
 
 def _stepping_in(scene: GameScene) -> Iterator[Offer]:
@@ -126,12 +133,19 @@ def _stepping_in(scene: GameScene) -> Iterator[Offer]:
     for turn in game.turns:
         if turn.state == "held":
             yield offer(
-                "step_in", "Step in", _AFTER, actor=turn.actor, help="Act now, ahead of whoever is up."
+                "step_in", t("Step in"), _AFTER, actor=turn.actor, help=t("Act now, ahead of whoever is up.")
             )
     for id in game.readied:
         pools = (pool for pool in counters.pools(scene, id) if pool.name == hooks(scene).spec.reaction)
-        why = next((f"{who(id)} has no {pool.label} left." for pool in pools if not pool.value), "")
-        yield offer("step_in", "Take the readied action", actor=id, why=why)
+        why = next(
+            (
+                t("{name} has no {label} left.", name=who(id), label=pool.label)
+                for pool in pools
+                if not pool.value
+            ),
+            "",
+        )
+        yield offer("step_in", t("Take the readied action"), actor=id, why=why)
 
 
 def _going_slow(scene: GameScene) -> Iterator[Offer]:
@@ -142,9 +156,11 @@ def _going_slow(scene: GameScene) -> Iterator[Offer]:
     at_hand = [game.up.actor] if game.up else _group_leaders(scene, list(found))
     for id in scene.present:
         if acting.fast_place(scene, id):
-            yield offer("hold", "Go slow", actor=id, place="main" if id in at_hand else "card")
+            yield offer("hold", t("Go slow"), actor=id, place="main" if id in at_hand else "card")
     if any(place.value == queue.FAST for place in found.values()) and game.order.picks:
-        yield offer("rest_go_slow", "The rest go slow", help="Nobody else of this side takes a fast turn.")
+        yield offer(
+            "rest_go_slow", t("The rest go slow"), help=t("Nobody else of this side takes a fast turn.")
+        )
 
 
 def _interrupts(scene: GameScene) -> Iterator[Offer]:
@@ -161,6 +177,6 @@ def _interrupts(scene: GameScene) -> Iterator[Offer]:
                     actor=id,
                     args={"kind": kind},
                     place=place,
-                    detail=f"−{one.cost}" if one.cost else "next turn",
+                    detail=f"−{one.cost}" if one.cost else t("next turn"),
                     why=acting.why_not_interrupt(scene, id, one),
                 )

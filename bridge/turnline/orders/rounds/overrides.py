@@ -8,7 +8,7 @@ from ...engine.errors import Refusal
 from ...engine.fields import Field
 from ...engine.model import Move
 from ...engine.offers import TURN_GROUP, Offer, offer
-from ...engine.text import who
+from ...engine.text import phrase, t, who
 from ..overrides import Overrides
 from . import dealing, deck, opening, places, queue, scoring, turns
 from .choices import NUMBERED
@@ -16,8 +16,8 @@ from .state import GameScene, Place, Rounds, Turn
 
 
 class RoundOverrides(Overrides[Rounds]):
-    grant_offer = replace(Overrides.grant_offer, label="Grant an extra turn")
-    grant_line = "The GM grants {name} an extra turn."
+    grant_offer = replace(Overrides.grant_offer, label=t("Grant an extra turn"))
+    grant_line = phrase("The GM grants {name} an extra turn.")
 
     def end_turn(self, scene: GameScene, id: str) -> None:
         if turn := scene.game.turn_of(id, "up"):
@@ -51,10 +51,10 @@ class RoundOverrides(Overrides[Rounds]):
             if not is_open or game.round > 1:
                 places.leave_effects_behind(scene, place)
             places.move_before(scene, place, other)
-            place.why = "Moved by the GM"
+            place.why = t("Moved by the GM")
             if passed and not (is_open or scene.in_turn(place.actor)):
                 places.mark_gone(scene, [place])
-        return f"The GM moves {who(place.actor)} in the order."
+        return t("The GM moves {name} in the order.", name=who(place.actor))
 
     def offers(self, scene: GameScene) -> Iterator[Offer]:
         order = scene.game.order
@@ -63,38 +63,38 @@ class RoundOverrides(Overrides[Rounds]):
         yield from (self.act_now_offer, self.grant_offer)
         if not order.picks:
             yield self.reorder_offer
-        card = Field("card", "card", "Who")
+        card = Field("card", "card", t("Who"))
         if order.score in NUMBERED:
-            score = Field.number("score", "Score", -1000, 1000)
-            yield offer("set_score", "Set the score", card, score, place="card", group=TURN_GROUP)
+            score = Field.number("score", t("Score"), -1000, 1000)
+            yield offer("set_score", t("Set the score"), card, score, place="card", group=TURN_GROUP)
         if order.score == "card":
             face = dealing.card_field(scene, "face")
-            yield offer("set_card", "Type in a card", card, face, place="card", group=TURN_GROUP)
+            yield offer("set_card", t("Type in a card"), card, face, place="card", group=TURN_GROUP)
 
 
 def _place_of(scene: GameScene, key: str) -> Place:
     """A card's key begins with that of its place, if it has one."""
     place = scene.game.place(key.partition(":")[0])
     if place is None or place.only:
-        raise Refusal("That card has no place in the order.")
+        raise Refusal(t("That card has no place in the order."))
     return place
 
 
 def _correct(scene: GameScene, key: str, value: int, shown: str) -> None:
     place = _place_of(scene, key)
     if place.event:
-        raise Refusal("That card has no score of its own. Drag it to move it.")
+        raise Refusal(t("That card has no score of its own. Drag it to move it."))
     id = place.actor
-    scene.say(scene.result(id, f"The GM gives {who(id)} {shown}."), "override")
-    scene.label = f"the change of {who(id)}’s place"
-    scoring.set_score(scene, place, value, "Typed in by the GM")
+    scene.say(scene.result(id, t("The GM gives {name} {shown}.", name=who(id), shown=shown)), "override")
+    scene.label = t("the change of {name}’s place", name=who(id))
+    scoring.set_score(scene, place, value, t("Typed in by the GM"))
 
 
 def set_score(scene: GameScene, move: Move) -> None:
     """The number is the one that the card should show, whatever passes and interrupts have taken off."""
     game, place = scene.game, _place_of(scene, move["card"])
     taken_off = place.value - queue.score_in(game, place, game.part)
-    _correct(scene, move["card"], move["score"] + taken_off, f"a score of {move['score']}")
+    _correct(scene, move["card"], move["score"] + taken_off, t("a score of {score}", score=move["score"]))
 
 
 def set_card(scene: GameScene, move: Move) -> None:
@@ -105,8 +105,13 @@ def set_card(scene: GameScene, move: Move) -> None:
     _correct(scene, move["card"], card, deck.name(game.order.deck, card))
     if holder:
         # A deck has each card once, so whoever held it takes the other's.
-        scene.say(scene.result(holder.actor, f"{who(holder.actor)} gets {deck.name(game.order.deck, old)}."))
-        scoring.set_score(scene, holder, old, "Swapped by the GM")
+        scene.say(
+            scene.result(
+                holder.actor,
+                t("{name} gets {other}.", name=who(holder.actor), other=deck.name(game.order.deck, old)),
+            )
+        )
+        scoring.set_score(scene, holder, old, t("Swapped by the GM"))
     if old in game.drawn and all(place.value != old for place in game.places):
         game.drawn.remove(old)
     game.drawn.append(card)

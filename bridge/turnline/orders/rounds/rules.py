@@ -10,7 +10,7 @@ from ...engine.model import Move, Prompt, Until
 from ...engine.offers import Offer, offer
 from ...engine.ruleset import Ruleset
 from ...engine.scene import ROUND
-from ...engine.text import who
+from ...engine.text import t, who
 from ...engine.track import Lane, Track
 from ...engine.zero import Concentration, Zero
 from ..manifest import check_presets
@@ -23,12 +23,16 @@ from .overrides import RoundOverrides, set_card, set_score
 from .state import GameScene, Rounds
 
 _FIRST = Field.choice(
-    "first", "The side that opens", (("pc", "The PCs"), ("npc", "The NPCs")), optional=True, folded=True
+    "first",
+    t("The side that opens"),
+    (("pc", t("The PCs")), ("npc", t("The NPCs"))),
+    optional=True,
+    folded=True,
 )
-_SURPRISED = Field("targets", "targets", "Who is surprised", min=1)
-_CALLED = Field.flag("called", "The players call their totals", folded=True)
+_SURPRISED = Field("targets", "targets", t("Who is surprised"), min=1)
+_CALLED = Field.flag("called", t("The players call their totals"), folded=True)
 _HARDEST_SAVE = Field.number(
-    "hardest_save", "The hardest concentration save", 10, default=limits.NUMBER, folded=True
+    "hardest_save", t("The hardest concentration save"), 10, default=limits.NUMBER, folded=True
 )
 _NOT_UP = because("It is not {actor}’s turn.")
 
@@ -114,13 +118,13 @@ class RoundRules(Hooks, Ruleset[Rounds]):
     def openings(self, scene: GameScene) -> Iterator[Offer]:
         order = self.order(scene)
         fields = [_FIRST] if order.has_opener else []
-        yield offer("start", "Start", *fields, **NEXT_BUTTON)
+        yield offer("start", t("Start"), *fields, **NEXT_BUTTON)
         if order.score in ROLLED:
-            help = "The players roll their own dice, and they or you type in the totals."
-            yield offer("start_called", "Start with called totals", help=help)
+            help = t("The players roll their own dice, and they or you type in the totals.")
+            yield offer("start_called", t("Start with called totals"), help=help)
         if order.surprise != "none":
             yield offer(
-                "start_surprised", "Start with surprise", _SURPRISED, *[_CALLED] * (order.score in ROLLED)
+                "start_surprised", t("Start with surprise"), _SURPRISED, *[_CALLED] * (order.score in ROLLED)
             )
 
     def start(self, scene: GameScene, move: Move) -> Rounds:
@@ -133,9 +137,9 @@ class RoundRules(Hooks, Ruleset[Rounds]):
             ahead = alert.pop() if surprised and order.surprise == "second" and len(alert) == 1 else None
             game.first = game.due = move.get("first") or ahead or order.opening_side
         for id in surprised:
-            scene.say(f"{who(id)} is surprised.")
+            scene.say(t("{name} is surprised.", name=who(id)))
             if order.surprise == "turn":
-                game.forfeits[id] = "surprised"
+                game.forfeits[id] = turns.SURPRISED
                 acting.block_reaction(scene, id)
             if order.surprise in ("turn", "second"):
                 acting.bar(scene, id, self.spec.surprise_bars)
@@ -170,7 +174,7 @@ class RoundRules(Hooks, Ruleset[Rounds]):
                 places.leave_effects_behind(scene, place)
                 places.move_before(scene, place, here)
                 places.mark_gone(scene, [place])
-                place.moved, place.why = True, "Fell here"
+                place.moved, place.why = True, t("Fell here")
 
     def stats_changed(self, scene: GameScene, id: str, before: Mapping[str, Scalar]) -> None:
         if scene.game.order.turns == "chart":
@@ -214,7 +218,7 @@ class RoundRules(Hooks, Ruleset[Rounds]):
     def track(self, scene: GameScene) -> Track:
         drawn = track.draw(scene)
         if self.order(scene) != scene.game.order:
-            drawn.notices.append("The new order of play holds from the next round on.")
+            drawn.notices.append(t("The new order of play holds from the next round on."))
         return drawn
 
     def moment(self, scene: GameScene) -> str:

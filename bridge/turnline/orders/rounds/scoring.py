@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ...engine import limits
 from ...engine.dice import Dice
 from ...engine.fields import Field
-from ...engine.text import listing, numbers, who
+from ...engine.text import decimal, listing, numbers, t, who
 from . import dealing, opening, places
 from .choices import NUMBERED, ROLLED, Order
 from .hooks import MOST_TURNS, hooks
@@ -24,7 +24,7 @@ Group = list[str]
 TOTAL = "total"
 """The stat for a total that someone has called out. It is cleared as it is used."""
 _MOST_ROLL_OFFS = 10
-_FROM_TABLETOP = "Rolled on the tabletop"
+_FROM_TABLETOP = t("Rolled on the tabletop")
 
 
 class Score(NamedTuple):
@@ -34,9 +34,9 @@ class Score(NamedTuple):
 
 
 def total_field(spec: Manifest) -> Field:
-    help = "The number that they call out, bonus and all. It takes the place of the roll."
+    help = t("The number that they call out, bonus and all. It takes the place of the roll.")
     bonuses = tuple(stat.field.name for stat in spec.adding)
-    return Field.number(TOTAL, "Called total", -1000, 1000, optional=True, help=help, spares=bonuses)
+    return Field.number(TOTAL, t("Called total"), -1000, 1000, optional=True, help=help, spares=bonuses)
 
 
 def needs(scene: GameScene, order: Order, id: str, *, is_given: bool) -> list[str]:
@@ -196,7 +196,9 @@ def _scores(scene: GameScene, draws: list[tuple[Group, int]]) -> list[Score]:
 
 def _given(scene: GameScene, id: str, value: float) -> Score:
     return (
-        Score(value, _FROM_TABLETOP, True) if _called(scene, id) is None else Score(value, f"Called {value}")
+        Score(value, _FROM_TABLETOP, True)
+        if _called(scene, id) is None
+        else Score(value, t("Called {value}", value=decimal(value)))
     )
 
 
@@ -205,7 +207,7 @@ def _numbers(scene: GameScene, groups: list[Group]) -> list[Score]:
     bonuses = [0 if order.score == "roll" else max(rules.bonus(scene, id) for id in ids) for ids in groups]
     if order.score == "stat":
         return [Score(bonus) for bonus in bonuses]
-    what = "initiative for their side" if order.place == "side" else "initiative"
+    what = t("initiative for their side") if order.place == "side" else t("initiative")
     wanted = []
     for group, bonus in zip(groups, bonuses, strict=True):
         dice = rules.dice_of(scene, group[0])
@@ -222,12 +224,23 @@ def _numbers(scene: GameScene, groups: list[Group]) -> list[Score]:
 def _rolled_score(scene: GameScene, id: str, dice: Dice, first: int, advantage: int) -> Score:
     """Rolls again for each point of advantage or disadvantage, and keeps the better or the worse."""
     order = scene.game.order
-    more = scene.roll_all([(id, dice, "initiative again")] * min(abs(advantage), MOST_TURNS), ask=False)
+    more = scene.roll_all([(id, dice, t("initiative again"))] * min(abs(advantage), MOST_TURNS), ask=False)
     best, worst = (min, max) if order.lowest_first else (max, min)
     total = best([first, *more]) if advantage > 0 else worst([first, *more])
-    how = f", the {'better' if advantage > 0 else 'worse'} of {len(more) + 1} rolls" if more else ""
-    rolled = "The side rolled" if order.place == "side" else "Rolled"
-    return Score(total, f"{rolled} {total}{numbers(id, f' on {dice}')}{how}")
+    why = (
+        t("The side rolled {total}", total=total)
+        if order.place == "side"
+        else t("Rolled {total}", total=total)
+    )
+    why = numbers(id, t("{why} on {dice}", why=why, dice=dice), why)
+    if more:
+        count = len(more) + 1
+        why = (
+            t("{why}, the better of {count} rolls", why=why, count=count)
+            if advantage > 0
+            else t("{why}, the worse of {count} rolls", why=why, count=count)
+        )
+    return Score(total, why)
 
 
 def _new_places(scene: GameScene, id: str, score: Score) -> list[Place]:
@@ -237,7 +250,8 @@ def _new_places(scene: GameScene, id: str, score: Score) -> list[Place]:
     is_surprised = order.surprise == "score" and id in game.surprised
     if is_surprised and order.score in NUMBERED and not score.from_tabletop:
         value -= order.step
-        why = f"{why or 'Surprised'}, less {order.step} for surprise"
+        why = why or t("Surprised")
+        why = t("{why}, less {step} for surprise", why=why, step=order.step)
     values = range(value, 0, -order.step)[:MOST_TURNS] if order.turns == "countdown" else [value]
     made = [Place(scene.new_key(), id, [], one, why, given=score.from_tabletop) for one in values]
     for place in made:
@@ -266,7 +280,7 @@ def roll_off(scene: GameScene, groups: Iterable[list[Place]], depth: int = 1) ->
             continue
         # Being asked to roll, or reading of it, would tell a player that someone hidden has their score.
         unseen = any(map(scene.is_hidden, rollers))
-        wanted = [(id, dice, "to break a tie") for id in rollers]
+        wanted = [(id, dice, t("to break a tie")) for id in rollers]
         for group, roll in zip(tied, scene.roll_all(wanted, ask=not unseen, secretly=unseen), strict=True):
             for place in group:
                 place.rank = [*place.rank, places.signed(scene, roll)]
@@ -372,8 +386,11 @@ def follow_given(scene: GameScene) -> None:
         _use_called_total(scene, id)
         if own := scene.game.places_of(id):
             set_score(scene, own[0], value, score.why)
-            source = " from the tabletop" if score.from_tabletop else ""
-            scene.say(scene.result(id, f"{who(id)} has initiative {own[0].value}{source}."), "roll")
+            if score.from_tabletop:
+                line = t("{name} has initiative {value} from the tabletop.", name=who(id), value=own[0].value)
+            else:
+                line = t("{name} has initiative {value}.", name=who(id), value=own[0].value)
+            scene.say(scene.result(id, line), "roll")
 
 
 def follow_stats(scene: GameScene) -> None:
@@ -399,9 +416,12 @@ def _follow_dice(scene: GameScene, place: Place) -> None:
     gained = hooks(scene).amount(scene, place.actor, "dice") - place.dice
     if gained:
         dice = Dice(min(abs(gained), limits.DICE), Dice.parse(scene.game.order.dice).sides)
-        total = scene.roll(
-            place.actor, dice, f"for the initiative dice that they {'gain' if gained > 0 else 'lose'}"
+        what = (
+            t("for the initiative dice that they gain")
+            if gained > 0
+            else t("for the initiative dice that they lose")
         )
+        total = scene.roll(place.actor, dice, what)
         place.value += total if gained > 0 else -total
         place.dice += gained
         places.rank(scene, place, place.rank[places.FRACTION])
@@ -417,7 +437,7 @@ def follow_events(scene: GameScene) -> None:
         places.remove(scene, [place for id, place in have.items() if not scene.peek(id, name)])
         rank = [1, places.signed(scene, stat.amount), -1]
         owners = [id for id in scene.present if id not in have and scene.peek(id, name)]
-        why = f"On {stat.amount}, after anyone who ties"
+        why = t("On {amount}, after anyone who ties", amount=stat.amount)
         new = [Place(scene.new_key(), id, list(rank), stat.amount, why, event=name) for id in owners]
         places.insert(scene, new, late=True)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...engine.actions import counters
 from ...engine.scene import dying
 from ...engine.scene.concentration import is_incapacitated
-from ...engine.text import numbers, secret, who
+from ...engine.text import numbers, secret, t, who
 from ...engine.track import Card, Lane, Track
 from ..parts import CardState
 from . import deck, queue, scoring, summons, turns
@@ -14,14 +14,20 @@ from .choices import NUMBERED
 from .hooks import hooks
 from .state import GameScene, Place, Rounds, Turn
 
-_SIDES = {"pc": "PC", "npc": "NPC"}
-_TIES = {
-    "listed": "Whoever was added first wins a tie.",
-    "pc": "PCs win ties.",
-    "npc": "NPCs win ties.",
-    "roll": "Ties are rolled off.",
+_SLOTS = {"pc": t("PC slot"), "npc": t("NPC slot")}
+_CHOOSING = {
+    ("pc", False): t("The PCs choose who goes next."),
+    ("npc", False): t("The NPCs choose who goes next."),
+    ("pc", True): t("The PCs choose who takes a fast turn."),
+    ("npc", True): t("The NPCs choose who takes a fast turn."),
 }
-_NOTES = {"aside": "interrupted", "following": "steps in next", "granted": "extra turn"}
+_TIES = {
+    "listed": t("Whoever was added first wins a tie."),
+    "pc": t("PCs win ties."),
+    "npc": t("NPCs win ties."),
+    "roll": t("Ties are rolled off."),
+}
+_NOTES = {"aside": t("interrupted"), "following": t("steps in next"), "granted": t("extra turn")}
 _CARD_STATES: dict[str, CardState] = {"up": "active", "done": "done"}
 
 
@@ -43,7 +49,11 @@ def moment(scene: GameScene, game: Rounds, part: int) -> str:
     round = f"{hooks(scene).spec.words.round} {game.round}"
     if not game.order.in_parts:
         return round
-    return f"{round}, {'segment' if game.order.turns == 'chart' else 'pass'} {part}"
+    return (
+        t("{round}, segment {part}", round=round, part=part)
+        if game.order.turns == "chart"
+        else t("{round}, pass {part}", round=round, part=part)
+    )
 
 
 def draw(scene: GameScene) -> Track:
@@ -66,11 +76,21 @@ def _between_turns(scene: GameScene) -> Iterator[str]:
         pool = next((one for one in counters.pools(scene, id) if one.name == name and one.value), None)
         if pool is None or id == up or is_incapacitated(scene, id):
             continue
-        spending = f"{who(id)} may spend {pool.label} ({pool.value} left)"
+        points = t("{label} ({value} left)", label=pool.label, value=pool.value)
         if up and id in queue.coming(scene):
-            yield f"{spending} as {who(up)}’s turn ends."
+            yield t(
+                "{name} may spend {points} as {other}’s turn ends.",
+                name=who(id),
+                points=points,
+                other=who(up),
+            )
         elif game.last not in ("", id):
-            yield f"{who(game.last)}’s turn has ended, so {spending}."
+            yield t(
+                "{name}’s turn has ended, so {other} may spend {points}.",
+                name=who(game.last),
+                other=who(id),
+                points=points,
+            )
 
 
 def _reminders_of_the_down(scene: GameScene) -> Iterator[str]:
@@ -86,14 +106,21 @@ def _waiting_for(scene: GameScene) -> str:
     found = queue.choices(scene, game) if game.order.picks and not game.up else {}
     sides = {scene[id].side for id in found if not scene.is_hidden(id)}
     if game.order.has_opener and game.first is None and game.opening_roll:
-        chooser = "players choose" if game.opening_roll >= turns.PLAYERS_CHOOSE_FROM else "GM chooses"
-        return f"The d10 shows {game.opening_roll}, so the {chooser} who takes the first turn."
+        if game.opening_roll >= turns.PLAYERS_CHOOSE_FROM:
+            return t(
+                "The d10 shows {result}, so the players choose who takes the first turn.",
+                result=game.opening_roll,
+            )
+        return t(
+            "The d10 shows {result}, so the GM chooses who takes the first turn.",
+            result=game.opening_roll,
+        )
     if len(sides) > 1:
-        return "Choose who goes next."
+        return t("Choose who goes next.")
     if not sides:
         return ""
     fast = game.order.score == "declared" and next(iter(found.values())).value == queue.FAST
-    text = f"The {_SIDES[min(sides)]}s choose who {'takes a fast turn' if fast else 'goes next'}."
+    text = _CHOOSING[min(sides), fast]
     # The NPCs' choice has to read the same as a hidden one's turn.
     return text if sides == {"pc"} else secret(text)
 
@@ -123,7 +150,7 @@ class _Drawing:
             lanes[-1].cards.append(self._coming(*turn))
         if self.order.place == "slot":
             left = queue.turns_left(scene, game)
-            lanes.append(Lane(None, "Yet to go", [self._card(id, None, "waiting") for id in left]))
+            lanes.append(Lane(None, t("Yet to go"), [self._card(id, None, "waiting") for id in left]))
         self._add_summons(lanes)
         drawn = [*held, *(card for lane in lanes for card in lane.cards)]
         to_play = {card.combatant for card in drawn if card.state != "done"}
@@ -147,7 +174,11 @@ class _Drawing:
     def _lane(self, game: Rounds, part: int) -> Lane:
         if not self.order.in_parts:
             return Lane(game.round, moment(self.scene, game, part), [])
-        return Lane(part, f"{'Segment' if self.order.turns == 'chart' else 'Pass'} {part}", [])
+        return Lane(
+            part,
+            t("Segment {part}", part=part) if self.order.turns == "chart" else t("Pass {part}", part=part),
+            [],
+        )
 
     def _ahead(self) -> list[_Coming]:
         """The turns to come, in order. A kept order goes on until every place has been shown."""
@@ -204,14 +235,14 @@ class _Drawing:
 
     def _turn(self, turn: Turn) -> Card:
         card = self._card(turn.actor, self.places.get(turn.place), _CARD_STATES.get(turn.state, "waiting"))
-        note = "readied action" if turn.reacts and turn.state == "up" else _NOTES.get(turn.state)
+        note = t("readied action") if turn.reacts and turn.state == "up" else _NOTES.get(turn.state)
         card.notes = (note, *card.notes) if note and turn.actor not in self.game.summons else card.notes
         return card
 
     def _coming(self, round: Rounds, part: int, place: Place, is_lost: bool) -> Card:
         if is_lost:
             card = Card(self._key(f"{place.key}:lost"), place.actor, who(place.actor), "done")
-            card.notes = (f"loses this turn: {self.game.forfeits[place.actor]}",)
+            card.notes = (t("loses this turn: {why}", why=t(self.game.forfeits[place.actor])),)
             card.score, card.why = self._score(place, round, part), self._why(place)
             self.shown_losing.add(place.actor)
             return card
@@ -220,7 +251,7 @@ class _Drawing:
             return Card(self._key(place.key), None, label, "waiting", why=place.why, score=str(place.value))
         card = self._card(place.actor, place, "waiting", round, part)
         if self.order.place == "slot":
-            label = f"{_SIDES[self.scene[place.actor].side]} slot"
+            label = _SLOTS[self.scene[place.actor].side]
             card.combatant, card.notes = None, ()
             card.label = secret(label, of=place.actor) if self.scene.is_hidden(place.actor) else label
         return card
@@ -236,24 +267,24 @@ class _Drawing:
         game = self.game
         card = Card(self._key(place.key if place else f"of {id}"), id, who(id), state)
         if summoner := self.scene[id].summoner:
-            card.notes += (f"{who(summoner)}’s summon",)
+            card.notes += (t("{name}’s summon", name=who(summoner)),)
         if id in game.readied:
-            card.notes += ("readied",)
+            card.notes += (t("readied"),)
         if (lost := game.forfeits.get(id)) and id not in self.shown_losing and state != "waiting":
-            card.notes += (f"loses the next turn: {lost}",)
+            card.notes += (t("loses the next turn: {why}", why=t(lost)),)
         if place:
             card.score = self._score(place, round or game, part or game.part)
             card.why = self._why(place)
             if self.order.score == "card" and deck.is_joker(place.value) and self.words.joker:
                 card.notes += (self.scene.result(place.actor, self.words.joker),)
             if place.only:
-                card.notes += ("held turn",)
+                card.notes += (t("held turn"),)
         return card
 
     def _score(self, place: Place, round: Rounds, part: int) -> str:
         order = self.order
         if order.score == "declared":
-            return "Fast" if place.value == queue.FAST else "Slow"
+            return t("Fast") if place.value == queue.FAST else t("Slow")
         if order.score == "card":
             return self.scene.result(place.actor, deck.name(order.deck, place.value))
         if order.score == "none" or (place.moved and order.wait == "delay"):
@@ -265,8 +296,8 @@ class _Drawing:
     def _why(self, place: Place) -> str:
         scene, order, id = self.scene, self.order, place.actor
         if order.score in ("none", "declared"):
-            return place.why or ("They go when they are picked." if order.picks else "")
-        first = "lowest" if order.lowest_first else "highest"
+            return place.why or (t("They go when they are picked.") if order.picks else "")
+        first = t("The lowest goes first.") if order.lowest_first else t("The highest goes first.")
         parts = [scene.result(id, f"{place.why}. ") if place.why else "", scoring.stats_behind(scene, id)]
-        parts.append(f"The {first} goes first." if place.rank[0] else "They go last, whatever their score.")
+        parts.append(first if place.rank[0] else t("They go last, whatever their score."))
         return "".join(parts) + (f" {_TIES[order.ties]}" if order.score in NUMBERED else "")

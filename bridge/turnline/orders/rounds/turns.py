@@ -5,13 +5,14 @@ from collections.abc import Container, Iterator, Mapping
 from ...engine.dice import Dice
 from ...engine.fields import Scalar
 from ...engine.scene import ROUND
-from ...engine.text import who
+from ...engine.text import phrase, t, who
 from . import dealing, opening, places, queue, scoring, summons
 from .choices import Order
 from .hooks import hooks
 from .manifest import SEGMENTS
 from .state import GameScene, Place, Turn
 
+SURPRISED = phrase("surprised")
 PLAYERS_CHOOSE_FROM = 6
 """On the opening d10, this or more lets the players say which side opens."""
 
@@ -44,7 +45,7 @@ def advance(scene: GameScene, order: Order) -> bool:
     elif place.event:
         opening.note(scene, place.actor)
         places.reach(scene, place)
-        if game.forfeits.get(place.actor) != "surprised":
+        if game.forfeits.get(place.actor) != SURPRISED:
             _remind(scene, f"{event_label(scene, place)}.")
     else:
         return _begin_next(scene)
@@ -79,7 +80,7 @@ def _begin_next(scene: GameScene) -> bool:
     found = queue.choices(scene, game)
     if game.order.has_opener and game.first is None and not game.opening_roll:
         roller = min(scene.present, key=lambda id: (scene.is_hidden(id), scene[id].side != "pc"))
-        game.opening_roll = scene.roll(roller, Dice(1, 10), "for who chooses the opening side")
+        game.opening_roll = scene.roll(roller, Dice(1, 10), t("for who chooses the opening side"))
     elif loser := next((id for id in found if id in game.forfeits and not found[id].only), None):
         _lose_turn(scene, loser, found[loser])
     elif game.named in found or not queue.is_a_choice(scene, found):
@@ -96,7 +97,8 @@ def _lose_turn(scene: GameScene, id: str, place: Place) -> None:
     opening.note(scene, id)
     places.reach(scene, place)
     game.went.append(id)
-    scene.say(f"{who(id)} loses this turn: {game.forfeits.pop(id)}.")
+    why = t(game.forfeits.pop(id))
+    scene.say(t("{name} loses this turn: {why}.", name=who(id), why=why))
     _lose_held_actions(scene, id)
     _start(scene, id)
     scene.end_turn(id)
@@ -200,7 +202,7 @@ def _lose_held_actions(scene: GameScene, id: str) -> None:
     game = scene.game
     game.readied = [one for one in game.readied if one != id]
     if held := game.turn_of(id, "held", "following"):
-        scene.say(f"{who(id)}’s held turn is lost, as their next has come.")
+        scene.say(t("{name}’s held turn is lost, as their next has come.", name=who(id)))
         _stop_waiting(scene, id)
         game.turns.remove(held)
         scene.end_turn(id)
@@ -293,7 +295,7 @@ def begin_round(scene: GameScene, order: Order) -> None:
 
     game = scene.state.game = queue.next_round(old)
     game.surprised = []
-    scene.say(f"{spec.words.round} {game.round} begins.")
+    scene.say(t("{round} {number} begins.", round=spec.words.round, number=game.round))
     _pass_segments(scene, 1, 1)
     hooks(scene).round_begins(scene)
     if order.kept and _scored_alike(order, old.order):

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ...engine import limits
 from ...engine.fields import Field
+from ...engine.text import t
 from ...engine.zero import Zero
 from .state import GameScene
 
@@ -18,36 +19,40 @@ def _choice(name: str, label: str, **choices: str) -> Field:
 
 
 OPTIONS = (
-    Field.flag("fights_on", "PCs at 0 health fight on", folded=True),
-    Field.number("down_at", "PCs are down at this health", -1000, 0, default=0, folded=True),
+    Field.flag("fights_on", t("PCs at 0 health fight on"), folded=True),
+    Field.number("down_at", t("PCs are down at this health"), -1000, 0, default=0, folded=True),
     _choice(
         "floor",
-        "Health stops at",
+        t("Health stops at"),
         zero="0",
-        half="Minus half the maximum",
-        maximum="Minus the maximum",
-        none="Nothing",
+        half=t("Minus half the maximum"),
+        maximum=t("Minus the maximum"),
+        none=t("Nothing"),
     ),
-    Field.flag("floor_kills", "Reaching that floor kills", folded=True),
+    Field.flag("floor_kills", t("Reaching that floor kills"), folded=True),
     _choice(
         "massive",
-        "Damage that kills outright",
-        none="None",
-        excess="The maximum, left over after reaching 0",
-        maximum="One blow of the maximum",
-        over="One blow of more than the maximum",
-        double="One blow of twice the maximum",
+        t("Damage that kills outright"),
+        none=t("None"),
+        excess=t("The maximum, left over after reaching 0"),
+        maximum=t("One blow of the maximum"),
+        over=t("One blow of more than the maximum"),
+        double=t("One blow of twice the maximum"),
     ),
     _choice(
         "death_roll",
-        "The dying roll",
-        none="Nothing that Turnline keeps",
-        tally="Death saves, with a tally of successes and failures",
-        recovery="Recovery checks, against a dying value",
-        remind="Something else: only remind us",
+        t("The dying roll"),
+        none=t("Nothing that Turnline keeps"),
+        tally=t("Death saves, with a tally of successes and failures"),
+        recovery=t("Recovery checks, against a dying value"),
+        remind=t("Something else: only remind us"),
     ),
     _choice(
-        "on_damage", "Damage to the dying", nothing="Does no more", fails="Counts against them", kills="Kills"
+        "on_damage",
+        t("Damage to the dying"),
+        nothing=t("Does no more"),
+        fails=t("Counts against them"),
+        kills=t("Kills"),
     ),
 )
 _IN_A_FILE = (

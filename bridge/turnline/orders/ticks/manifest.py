@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from marshmallow import fields, validate
+from marshmallow import fields
 
 from ...engine import limits
 from ...engine.dice import Dice
@@ -11,14 +11,15 @@ from ...engine.errors import invalid
 from ...engine.fields import Field
 from ...engine.model import Counter
 from ...engine.ruleset import Preset
-from ...engine.validation import Flag, OneOf, Text, load, several, whole
+from ...engine.text import phrase, t
+from ...engine.validation import Flag, OneOf, Text, load, several, whole, within
 from .. import manifest as shared
 from ..manifest import DiceText, NumberOrStat, Section, StatSection, check_is_stat, table, word
 
 
 @dataclass(frozen=True)
 class TimelineSettings:
-    unit: str = "tick"
+    unit: str = phrase("tick")
     counts: str = "up"
     cap: int | None = None
     seconds: float = 0
@@ -76,7 +77,7 @@ class _TimelineSettings(Section):
     unit = Text(20)
     counts = OneOf("up", "down")
     cap = whole(1, 1000)
-    seconds = fields.Float(validate=validate.Range(0, limits.NUMBER, error="Must be from {min} to {max}."))
+    seconds = fields.Float(validate=within(0, limits.NUMBER))
     ties = several(word(), 10)
     quick = several(whole(1), 10)
     reactions = Flag()
@@ -145,14 +146,14 @@ def _check(manifest: Manifest) -> None:
         check_is_stat(action.cost, manifest.stats, "actions", id, "cost")
         fixed_cost = action.cost if isinstance(action.cost, int) else 0
         if timeline.cap and not action.reaction and fixed_cost > timeline.cap:
-            raise invalid(f"It can never fit in a turn of {timeline.cap}.", "actions", id, "cost")
+            raise invalid(t("It can never fit in a turn of {cap}.", cap=timeline.cap), "actions", id, "cost")
     if not (opening.stats or opening.dice):
-        raise invalid("Give stats, dice or both.", "opening", "stats")
+        raise invalid(t("Give stats, dice or both."), "opening", "stats")
     if pool and (opening.dice or not opening.stats):
-        raise invalid("A pool takes stats, and no dice.", "opening", "pool")
+        raise invalid(t("A pool takes stats, and no dice."), "opening", "pool")
     if pool and pool["hit_on"] > pool["sides"]:
-        raise invalid("It is more than the die can show.", "opening", "pool", "hit_on")
+        raise invalid(t("It is more than the die can show."), "opening", "pool", "hit_on")
     if opening.subtract and not opening.dice:
-        raise invalid("There are no dice to subtract.", "opening", "subtract")
+        raise invalid(t("There are no dice to subtract."), "opening", "subtract")
     if timeline.counts == "down" and opening.place != "value":
-        raise invalid("Counting down needs “value”.", "opening", "place")
+        raise invalid(t("Counting down needs “value”."), "opening", "place")

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ...engine.dice import Dice
-from ...engine.text import numbers, plural, who
+from ...engine.text import numbers, plural, t, who
 from ..timeline import order
 from .manifest import Manifest, Opening
 from .state import GameScene, TicksState
@@ -24,9 +24,14 @@ def add_markers(scene: GameScene, manifest: Manifest) -> None:
         at = order.later(game, game.now, _starting_tick(game, rule, result, late))
         if id in botched:
             at = game.now + rule.most
-        shown = plural(result, "hit") if rule.pool else f"Opening result {result}"
-        order.put_marker(scene, id, at, numbers(id, shown, "Opening result"))
-        scene.say(f"{who(id)} {'joins' if late else 'starts'} in {game.unit} {at}.")
+        shown = plural(result, "hit") if rule.pool else t("Opening result {result}", result=result)
+        order.put_marker(scene, id, at, numbers(id, shown, t("Opening result")))
+        when = game.name_of(at)
+        scene.say(
+            t("{name} joins in {when}.", name=who(id), when=when)
+            if late
+            else t("{name} starts in {when}.", name=who(id), when=when)
+        )
     if not late:
         order.put_unranked_ahead(scene, {id: result for id, result in results.items() if id not in botched})
 
@@ -42,10 +47,10 @@ def _roll(scene: GameScene, rule: Opening, ids: list[str]) -> list[int]:
     totals = [sum(scene.stat(id, name) for name in rule.stats) for id in ids]
     if rule.pool:
         pools = (Dice.pool(total, **rule.pool) for total in totals)
-        return scene.roll_all([(id, pool, "for a place") for id, pool in zip(ids, pools, strict=True)])
+        return scene.roll_all([(id, pool, t("for a place")) for id, pool in zip(ids, pools, strict=True)])
     if rule.dice is None:
         return totals
-    rolled = scene.roll_all([(id, rule.dice, "for a place") for id in ids])
+    rolled = scene.roll_all([(id, rule.dice, t("for a place")) for id in ids])
     if rule.stats:
         _hide_dice(scene, ids)
     return [total - die if rule.subtract else total + die for total, die in zip(totals, rolled, strict=True)]

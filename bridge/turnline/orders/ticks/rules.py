@@ -9,7 +9,7 @@ from ...engine.fields import Field
 from ...engine.model import Move, Until
 from ...engine.offers import Offer, offer
 from ...engine.scene import ROUND
-from ...engine.text import plural, who
+from ...engine.text import phrase, plural, t, who
 from ...engine.track import Lane, Meter, Outlook, Track
 from ..manifest import check_presets
 from ..parts import BLOW, NEXT_BUTTON, deal_blow
@@ -48,7 +48,7 @@ class Ticks(TimelineRules[TicksState]):
         self.named_counters, self.sheet_paths = self.spec.counters, self.spec.systems
         self.system_rules = self.spec.system_rules
         self.game_group = self.spec.group
-        self.period = "sequence" if self.spec.sequence else self.timeline.unit
+        self.period = phrase("sequence") if self.spec.sequence else self.timeline.unit
         # A ruler only runs upwards.
         self.layout = "scale" if self.timeline.counts == "up" else "lanes"
         self.skip_cost = self.timeline.cap or 1
@@ -65,7 +65,11 @@ class Ticks(TimelineRules[TicksState]):
 
     def when(self, scene: GameScene, at: int) -> str:
         game = scene.game
-        return f"sequence {game.sequence + 1}" if self._runs_out(game, at) else super().when(scene, at)
+        return (
+            t("sequence {number}", number=game.sequence + 1)
+            if self._runs_out(game, at)
+            else super().when(scene, at)
+        )
 
     def place_arrivals(self, scene: GameScene) -> None:
         opening.add_markers(scene, self.spec)
@@ -91,7 +95,7 @@ class Ticks(TimelineRules[TicksState]):
         game = scene.game
         game.sequence, game.played = game.sequence + 1, False
         game.markers, game.results, game.arriving = {}, [], scene.present
-        scene.say(f"Sequence {game.sequence} begins.")
+        scene.say(t("Sequence {sequence} begins.", sequence=game.sequence))
         scene.pass_time(self.spec.sequence.seconds)
         scene.signal(ROUND)
 
@@ -115,7 +119,7 @@ class Ticks(TimelineRules[TicksState]):
         turn = scene.game.turn_of(move.by)
         assert turn is not None
         turn.spent, turn.touched = turn.spent + move.get("slots", 0), True
-        scene.say(f"{who(move.by)} acts: {self.spec.actions[move['kind']].label}.")
+        scene.say(t("{name} acts: {label}.", name=who(move.by), label=self.spec.actions[move["kind"]].label))
         deal_blow(scene, move)
         if turn in scene.game.turns and turn.spent >= (self.timeline.cap or 1):
             self.end(scene, turn)
@@ -127,7 +131,15 @@ class Ticks(TimelineRules[TicksState]):
         order.charge(scene, id, move["slots"])
         how = f" ({self.spec.actions[move['kind']].label})" if "kind" in move.args else ""
         price, at = plural(move["slots"], game.unit), order.landing(game, id)
-        scene.say(f"{who(id)} reacts{how} for {price}: next in {self.when(scene, at)}.")
+        scene.say(
+            t(
+                "{name} reacts{how} for {price}: next in {when}.",
+                name=who(id),
+                how=how,
+                price=price,
+                when=self.when(scene, at),
+            )
+        )
 
     def offers(self, scene: GameScene) -> Iterator[Offer]:
         game = scene.game
@@ -144,7 +156,7 @@ class Ticks(TimelineRules[TicksState]):
             cost = _cost(scene, id, action)
             yield offer(
                 "react",
-                action.label if action else "React",
+                action.label if action else t("React"),
                 self._price(action, cost),
                 actor=id,
                 args={"kind": kind} if action else {},
@@ -154,8 +166,8 @@ class Ticks(TimelineRules[TicksState]):
 
     def _price(self, action: ListedAction | None, cost: int | None = None, left: int | None = None) -> Field:
         """A cost that is known can be changed for one use; any other is asked for."""
-        label = f"{self.timeline.unit.capitalize()}s"
-        why = "" if left is None else f"This turn has {left} left."
+        label = t(f"{self.timeline.unit.capitalize()}s")
+        why = "" if left is None else t("This turn has {left} left.", left=left)
         most = limits.NUMBER if left is None else left
         if cost is None:
             return Field.number("slots", label, 0, most, why=why, quick=() if action else self.timeline.quick)
@@ -187,13 +199,13 @@ class Ticks(TimelineRules[TicksState]):
                 detail=self._detail(cost),
                 why=price.why if left is not None and (cost or 0) > left else "",
             )
-        yield offer("spend", "Spend and end", self._price(None, left=left), actor=id, repeats=True)
-        label = "End turn" if self.timeline.cap else f"Wait a {self.timeline.unit}"
+        yield offer("spend", t("Spend and end"), self._price(None, left=left), actor=id, repeats=True)
+        label = t("End turn") if self.timeline.cap else t("Wait a {unit}", unit=t(self.timeline.unit))
         yield offer("end_turn", label, actor=id, repeats=True, **NEXT_BUTTON)
 
     def track(self, scene: GameScene) -> Track:
         game, drawn = scene.game, super().track(scene)
-        lanes, next_sequence = [], Lane(None, "Next sequence", [])
+        lanes, next_sequence = [], Lane(None, t("Next sequence"), [])
         for lane in drawn.lanes:
             if lane.now and (cap := self.timeline.cap):
                 for card in lane.cards:
@@ -208,13 +220,17 @@ class Ticks(TimelineRules[TicksState]):
         return drawn
 
     def moment(self, scene: GameScene) -> str:
-        return f"Sequence {scene.game.sequence}" if self.spec.sequence else super().moment(scene)
+        return (
+            t("Sequence {sequence}", sequence=scene.game.sequence)
+            if self.spec.sequence
+            else super().moment(scene)
+        )
 
     def outlook(self, scene: GameScene, actor: str | None) -> Outlook | None:
         game, outlook = scene.game, super().outlook(scene, actor)
         at = outlook.at if outlook else None
         if actor and at is not None and at != game.now and self._runs_out(game, at):
-            return Outlook(f"{who(actor)} acts again in the next sequence.", actor)
+            return Outlook(t("{name} acts again in the next sequence.", name=who(actor)), actor)
         return outlook
 
     def next_turn_time(self, scene: GameScene, id: str) -> Until | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...engine.errors import Refusal
 from ...engine.scene import Scene
-from ...engine.text import plural, secret, who
+from ...engine.text import plural, secret, t, who
 from .state import Marker, T, Timeline, Turn
 
 UNROLLED = [0]
@@ -101,9 +101,9 @@ def put_unranked_ahead(scene: Scene[T], results: Mapping[str, int]) -> None:
 
 def check_on_timeline(scene: Scene[T], id: str) -> str:
     if id not in scene:
-        raise Refusal("Only a combatant has a marker.")
+        raise Refusal(t("Only a combatant has a marker."))
     if id not in scene.game.markers or scene[id].out:
-        raise Refusal(f"{who(id)} is not on the timeline.")
+        raise Refusal(t("{name} is not on the timeline.", name=who(id)))
     return id
 
 
@@ -129,7 +129,11 @@ def charge(scene: Scene[T], id: str, slots: int) -> None:
         turn.owed = max(turn.owed + slots, 0)
     elif slots:
         was = game.markers[id].at
-        why = f"{plural(slots, game.unit)} later for a reaction" if slots > 0 else "A reaction was cancelled"
+        why = (
+            t("{amount} later for a reaction", amount=plural(slots, game.unit))
+            if slots > 0
+            else t("A reaction was cancelled")
+        )
         put_marker(scene, id, later(game, game.now, was + game.step * slots), why)
 
 
@@ -139,7 +143,7 @@ def begin(scene: Scene[T], id: str, *, interrupts: bool = False) -> Turn:
         for other in game.turns:
             other.waits_for.append(id)
     if game.markers[id].at != game.now:
-        put_marker(scene, id, game.now, "Acts out of order")
+        put_marker(scene, id, game.now, t("Acts out of order"))
     game.turns.append(turn := Turn(id))
     if id in scene.state.suspended:
         scene.resume_turn(id)
@@ -165,5 +169,5 @@ def close(scene: Scene[T], turn: Turn, at: int, why: str) -> None:
         if id in other.waits_for:
             other.waits_for.remove(id)
             if not other.waits_for:
-                text = f"{who(other.actor)} carries on."
+                text = t("{name} carries on.", name=who(other.actor))
                 scene.say(secret(text) if scene.is_hidden(id) else text)

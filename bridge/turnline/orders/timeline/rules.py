@@ -9,7 +9,7 @@ from ...engine.model import Move
 from ...engine.offers import Offer, offer
 from ...engine.ruleset import Ruleset
 from ...engine.scene import Scene
-from ...engine.text import who
+from ...engine.text import t, who
 from ...engine.track import Layout, Outlook, Track
 from ..parts import NEXT_BUTTON
 from . import order, track
@@ -37,7 +37,7 @@ class TimelineRules(Turns[T], Ruleset[T]):
     def place_arrivals(self, scene: Scene[T]) -> None:
         """Gives a marker to each who is `arriving`. Unless a game rolls for it, all start on the present."""
         for id in scene.game.arriving:
-            order.put_marker(scene, id, scene.game.now, "Starts here")
+            order.put_marker(scene, id, scene.game.now, t("Starts here"))
 
     def reach(self, scene: Scene[T], at: int) -> None:
         """Moves the present to the next marker. A game passes time and counts its periods here."""
@@ -66,10 +66,10 @@ class TimelineRules(Turns[T], Ruleset[T]):
         game = scene.game
         if marker := game.markers.get(id):
             at = order.later(game, marker.at, game.now + game.step)
-            order.put_marker(scene, id, at, "Back in the fight")
-            scene.say(f"{who(id)} returns in {game.unit} {at}.")
+            order.put_marker(scene, id, at, t("Back in the fight"))
+            scene.say(t("{name} returns in {when}.", name=who(id), when=game.name_of(at)))
         elif (summoner := scene[id].summoner) in game.markers and not scene[summoner].out:
-            order.put_marker(scene, id, order.later(game, game.now, game.markers[summoner].at), "Summoned")
+            order.put_marker(scene, id, order.later(game, game.now, game.markers[summoner].at), t("Summoned"))
         else:
             game.arriving.append(id)
 
@@ -84,28 +84,28 @@ class TimelineRules(Turns[T], Ruleset[T]):
         scene.game.markers.pop(id, None)
 
     def offers(self, scene: Scene[T]) -> Iterable[Offer]:
-        price = Field.number("slots", f"{scene.game.unit.capitalize()}s", quick=(1, 2, 3, 4, 5, 6))
+        price = Field.number("slots", t(f"{scene.game.unit.capitalize()}s"), quick=(1, 2, 3, 4, 5, 6))
         for turn in scene.game.active:
-            yield offer("spend", "Spend and end", price, actor=turn.actor, repeats=True)
-            yield offer("end_turn", "End turn", actor=turn.actor, **NEXT_BUTTON)
+            yield offer("spend", t("Spend and end"), price, actor=turn.actor, repeats=True)
+            yield offer("end_turn", t("End turn"), actor=turn.actor, **NEXT_BUTTON)
         yield from self.overrides.offers(scene)
 
     def track(self, scene: Scene[T]) -> Track:
         lanes = track.lanes(scene, _by_arrival, ties_are_open=False)
-        waiting = "" if lanes else "Nobody is on the timeline."
-        return Track(lanes, self.moment(scene), waiting=waiting, unit=scene.game.unit.capitalize())
+        waiting = "" if lanes else t("Nobody is on the timeline.")
+        return Track(lanes, self.moment(scene), waiting=waiting, unit=t(scene.game.unit.capitalize()))
 
     def outlook(self, scene: Scene[T], actor: str | None) -> Outlook | None:
         if actor is None or scene[actor].out or not scene[actor].seated:
             return None
         if actor in scene.game.arriving:
-            return Outlook(f"{who(actor)} rolls for a new place.", actor)
+            return Outlook(t("{name} rolls for a new place.", name=who(actor)), actor)
         text, at = track.forecast(scene, actor, ties_are_open=False)
         return Outlook(text, actor, at)
 
     def moment(self, scene: Scene[T]) -> str:
-        return f"{scene.game.unit.capitalize()} {scene.game.now}"
+        return scene.game.title_of(scene.game.now)
 
 
 def _by_arrival(one: str, other: str, ahead: bool) -> str:
-    return "was here first" if ahead else "came later"
+    return t("was here first") if ahead else t("came later")

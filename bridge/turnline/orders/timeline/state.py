@@ -4,6 +4,8 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from ...engine.text import t
+
 
 class Marker(Struct, omit_defaults=True):
     """Where someone acts next. Moving it forgets `pin` and `tie`, which hold for one slot only."""
@@ -47,6 +49,12 @@ class Timeline(Struct, omit_defaults=True):
     arrivals: int = 0
     results: list[int] = []
     """The distinct opening results, best first. Empty until the opening roll."""
+
+    def name_of(self, at: int) -> str:
+        return f"{t(self.unit)} {at}"
+
+    def title_of(self, at: int) -> str:
+        return f"{t(self.unit.capitalize())} {at}"
 
     def turn_of(self, id: str) -> Turn | None:
         return next((turn for turn in self.turns if turn.actor == id), None)

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Generic
 
 from ...engine.scene import Scene
-from ...engine.text import names, numbers, plural, secret, who
+from ...engine.text import listing, names, numbers, plural, secret, t, who
 from ...engine.track import Card, Lane
 from . import order
 from .state import T, Timeline
@@ -18,7 +18,7 @@ TieReason = Callable[[str, str, bool], str]
 
 
 def lane(game: Timeline, at: int) -> Lane:
-    return Lane(at, f"{game.unit.capitalize()} {at}", [], at == game.now)
+    return Lane(at, game.title_of(at), [], at == game.now)
 
 
 def lanes(scene: Scene[T], tie_reason: TieReason, *, ties_are_open: bool) -> list[Lane]:
@@ -36,13 +36,13 @@ def lanes(scene: Scene[T], tie_reason: TieReason, *, ties_are_open: bool) -> lis
         else:
             _Slot(scene, one.cards, slots[at], tie_reason).explain(ties_are_open)
     if game.arriving:
-        rolling = [Card(id, id, who(id), "waiting", why="Has yet to roll") for id in game.arriving]
-        drawn.append(Lane(None, "Rolling", rolling))
+        rolling = [Card(id, id, who(id), "waiting", why=t("Has yet to roll")) for id in game.arriving]
+        drawn.append(Lane(None, t("Rolling"), rolling))
     return drawn
 
 
 def _card(scene: Scene[T], id: str) -> Card:
-    notes = ("Last turn",) if scene[id].falling else ()
+    notes = (t("Last turn"),) if scene[id].falling else ()
     return Card(id, id, who(id), "waiting", notes, scene.game.markers[id].why)
 
 
@@ -54,7 +54,9 @@ def _turn_cards(scene: Scene[T]) -> list[Card]:
             card.state = "active"
         else:
             # A hidden creature's interruption has to look like a pause.
-            card.notes += (secret("Suspended") if all(map(scene.is_hidden, turn.waits_for)) else "Suspended",)
+            card.notes += (
+                secret(t("Suspended")) if all(map(scene.is_hidden, turn.waits_for)) else t("Suspended"),
+            )
     return cards
 
 
@@ -77,7 +79,7 @@ class _Slot(Generic[T]):
         for _, run in groupby(waiting, lambda card: self.standing[card.key].but_for_arrival):
             if len(tied := list(run)) > 1:
                 for card in tied:
-                    card.notes += ("Tied",)
+                    card.notes += (t("Tied"),)
 
     def _compare_neighbours(self, cards: list[Card], skip: set[str]) -> None:
         if len(cards) < 2:
@@ -94,15 +96,20 @@ class _Slot(Generic[T]):
         if second in self.busy:
             return ""
         if first in self.busy and self.standing[first] > self.standing[second]:
-            return "a turn in progress is never displaced"
+            return t("a turn in progress is never displaced")
         if (pin := game.markers[first].pin) is not None:
-            return "in the order that the GM set" if pin >= 0 else "by the opening roll"
+            return t("in the order that the GM set") if pin >= 0 else t("by the opening roll")
         stats = zip(game.ties, self.standing[one].stats, self.standing[other].stats, strict=True)
         for stat, own, theirs in stats:
             if own != theirs:
                 label = self.scene.rules.stat_fields[stat].label
-                plain = f"{'higher' if ahead else 'lower'} {label}"
-                exact = f"{label} {-own} {'beats' if ahead else 'loses to'} {-theirs}"
+                own, theirs = -own, -theirs
+                plain = t("higher {label}", label=label) if ahead else t("lower {label}", label=label)
+                exact = (
+                    t("{label} {own} beats {theirs}", label=label, own=own, theirs=theirs)
+                    if ahead
+                    else t("{label} {own} loses to {theirs}", label=label, own=own, theirs=theirs)
+                )
                 return numbers(one, numbers(other, exact, plain), plain)
         return self.tie_reason(one, other, ahead)
 
@@ -112,7 +119,7 @@ def forecast(scene: Scene[T], id: str, *, ties_are_open: bool) -> tuple[str, int
     game = scene.game
     turn = game.turn_of(id)
     if turn and not (turn.touched or turn.owed or turn.waits_for):
-        return f"{who(id)} is up in {game.unit} {game.now}.", game.now
+        return t("{name} is up in {when}.", name=who(id), when=game.name_of(game.now)), game.now
     at = order.landing(game, id)
     own = order.standing(scene, id)
     if turn:
@@ -125,9 +132,30 @@ def forecast(scene: Scene[T], id: str, *, ties_are_open: bool) -> tuple[str, int
             tied.append(other)
         elif theirs < own:
             before.append(other)
-    text = f"{who(id)} acts again in {game.unit} {at}"
-    text += f", after {_first_names(scene, before)}" if _seen(scene, before) else ", before anyone else"
-    return text + (f", tied with {_first_names(scene, tied)}." if _seen(scene, tied) else "."), at
+    return _acts_again(scene, id, game.name_of(at), before, tied), at
+
+
+def _acts_again(scene: Scene[T], id: str, when: str, before: list[str], tied: list[str]) -> str:
+    earlier = _first_names(scene, before) if _seen(scene, before) else ""
+    level = _first_names(scene, tied) if _seen(scene, tied) else ""
+    if earlier and level:
+        return t(
+            "{name} acts again in {when}, after {earlier}, tied with {level}.",
+            name=who(id),
+            when=when,
+            earlier=earlier,
+            level=level,
+        )
+    if earlier:
+        return t("{name} acts again in {when}, after {earlier}.", name=who(id), when=when, earlier=earlier)
+    if level:
+        return t(
+            "{name} acts again in {when}, before anyone else, tied with {level}.",
+            name=who(id),
+            when=when,
+            level=level,
+        )
+    return t("{name} acts again in {when}, before anyone else.", name=who(id), when=when)
 
 
 def _seen(scene: Scene[T], ids: list[str]) -> list[str]:
@@ -138,4 +166,4 @@ def _first_names(scene: Scene[T], ids: list[str]) -> str:
     seen = _seen(scene, ids)
     if len(seen) <= NAMED:
         return names(ids)
-    return f"{', '.join(map(who, seen[:NAMED]))} and {plural(len(seen) - NAMED, 'other')}"
+    return listing([*map(who, seen[:NAMED]), plural(len(seen) - NAMED, "other")])

@@ -3,7 +3,7 @@
 from typing import Generic
 
 from ...engine.scene import Scene
-from ...engine.text import plural, who
+from ...engine.text import plural, t, who
 from . import order
 from .state import T, Turn
 
@@ -14,7 +14,7 @@ class Turns(Generic[T]):
 
     def when(self, scene: Scene[T], at: int) -> str:
         """Says when a marker on `at` gets its turn, as in "slot 4"."""
-        return f"{scene.game.unit} {at}"
+        return scene.game.name_of(at)
 
     def begin(self, scene: Scene[T], id: str, *, interrupts: bool = False) -> Turn:
         """With `interrupts`, the turns in progress wait until this one has ended."""
@@ -24,13 +24,28 @@ class Turns(Generic[T]):
         """Ends a turn in the ordinary way: the marker moves by what was spent."""
         game, id = scene.game, turn.actor
         at = order.landing(game, id)
-        spent = plural(turn.spent, game.unit) if turn.spent else "nothing"
-        owed = f", and {turn.owed} on reactions" if turn.owed else ""
-        did = f"spends {spent}{owed}" if turn.back is None else "ends the extra turn"
-        then = "" if scene[id].falling else f": next in {self.when(scene, at)}"
-        scene.say(f"{who(id)} {did}{then}.")
-        why = f"Spent {turn.spent} in {game.unit} {game.now}{owed}"
-        self.close(scene, turn, at, why if turn.back is None else "Back from an extra turn")
+        spent = plural(turn.spent, game.unit) if turn.spent else t("nothing")
+        why = t("Spent {spent} in {when}", spent=turn.spent, when=game.name_of(game.now))
+        if turn.back is not None:
+            did = t("{name} ends the extra turn", name=who(id))
+        elif turn.owed:
+            did = t(
+                "{name} spends {spent}, and {owed} on reactions", name=who(id), spent=spent, owed=turn.owed
+            )
+            why = t(
+                "Spent {spent} in {when}, and {owed} on reactions",
+                spent=turn.spent,
+                when=game.name_of(game.now),
+                owed=turn.owed,
+            )
+        else:
+            did = t("{name} spends {spent}", name=who(id), spent=spent)
+        scene.say(
+            f"{did}."
+            if scene[id].falling
+            else t("{did}: next in {when}.", did=did, when=self.when(scene, at))
+        )
+        self.close(scene, turn, at, why if turn.back is None else t("Back from an extra turn"))
 
     def close(self, scene: Scene[T], turn: Turn, at: int, why: str) -> None:
         """Ends a turn with its marker on `at`, and wakes the turns that it had interrupted."""

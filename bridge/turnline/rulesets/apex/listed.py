@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from turnline import Effect, Impact, Scalar
+from turnline import Effect, Impact, Scalar, english, t
 
 from .state import RECYCLE, GameScene
 
@@ -23,14 +23,16 @@ def follow_stats(scene: GameScene, id: str, before: Stats) -> None:
         scene.game.bonds[id] = bonds
     (old, _), (label, health) = _recycle(before), _recycle(now)
     if _recycle(before) != (label, health):
-        scene.remove_effects([one for one in scene.effects(id, RECYCLE) if one.label == _label(old)][:1])
+        scene.remove_effects(
+            [one for one in scene.effects(id, RECYCLE) if english(one.label) == english(_label(old))][:1]
+        )
         if label:
             impact = Impact(abs(health), health > 0) if health else None
             add_recycle(scene, id, label, impact, is_secret=scene[id].side == "npc")
 
 
 def _label(text: str) -> str:
-    return f"re:Cycle: {text}"
+    return t("re:Cycle: {text}", text=text)
 
 
 def _bonds(stats: Stats) -> list[str]:
@@ -39,4 +41,4 @@ def _bonds(stats: Stats) -> list[str]:
 
 def _recycle(stats: Stats) -> tuple[str, int]:
     health = int(stats.get("recycle_health", 0))
-    return str(stats.get("recycle") or (f"{health:+} health" if health else "")), health
+    return str(stats.get("recycle") or (t("{amount} health", amount=f"{health:+}") if health else "")), health

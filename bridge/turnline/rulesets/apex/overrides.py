@@ -1,6 +1,6 @@
 """The GM's overrides: the order, the marker, the cycle, bonds and re:Cycle Effects."""
 
-from turnline import Move, Overrides, Recruit, Refusal, because, enlist, secret, who
+from turnline import Move, Overrides, Recruit, Refusal, because, enlist, phrase, secret, t, who
 from turnline.orders.parts import read_impact
 
 from . import listed, turns
@@ -11,7 +11,7 @@ NOT_BEGUN = because("That takes an engagement that is further along.", "P1")
 
 
 class PhaseOverrides(Overrides[ApexState]):
-    grant_line = "The GM grants {name} an extra Action Slot."
+    grant_line = phrase("The GM grants {name} an extra Action Slot.")
     grant_is_secret = True
     closed = staticmethod(NOT_BEGUN)
 
@@ -22,7 +22,7 @@ class PhaseOverrides(Overrides[ApexState]):
         """It replaces their phase in this cycle if that is still to come."""
         game, spot = scene.game, spot_of(scene, id)
         if spot.key in game.active:
-            raise Refusal(f"{who(id)}’s phase has begun already.")
+            raise Refusal(t("{name}’s phase has begun already.", name=who(id)))
         for interrupted in list(scene.state.acting):
             scene.suspend_turn(interrupted)
         game.done = [key for key in game.done if key != spot.key]
@@ -41,7 +41,9 @@ class PhaseOverrides(Overrides[ApexState]):
             anchor = game.spot(game.marker)
         game.order.insert(game.order.index(anchor) if anchor else len(game.order), spot)
         spot.moved = True
-        return f"The GM moves {who(key)} {f'before {who(before)}' if before else 'to the end'}."
+        if before:
+            return t("The GM moves {name} before {other}.", name=who(key), other=who(before))
+        return t("The GM moves {name} to the end.", name=who(key))
 
 
 ORDER = PhaseOverrides()
@@ -49,34 +51,34 @@ ORDER = PhaseOverrides()
 
 def skip_initialization(scene: GameScene, _: Move) -> None:
     turns.end_initialization(scene)
-    scene.label = "skipping Initialization"
+    scene.label = t("skipping Initialization")
 
 
 def allow_initialization(scene: GameScene, move: Move) -> None:
     id = ORDER.check_present(scene, move["target"])
     scene.game.late = list(dict.fromkeys([*scene.game.late, id]))
-    scene.say(f"The GM allows {who(id)} a late Initialization Action.", "override")
+    scene.say(t("The GM allows {name} a late Initialization Action.", name=who(id)), "override")
 
 
 def move_marker(scene: GameScene, move: Move) -> None:
     game, spot = scene.game, spot_of(scene, move["target"])
     game.marker, game.intent = spot.key, ""
     turns.recount(game)
-    scene.say(f"The GM makes {who(spot.holder)} the Instigator.", "override")
+    scene.say(t("The GM makes {name} the Instigator.", name=who(spot.holder)), "override")
 
 
 def set_cycle(scene: GameScene, move: Move) -> None:
     game, number = scene.game, move["cycle"]
     seconds = ROUND_SECONDS * (number - max(game.cycle, 1))
     game.cycle = number
-    scene.say(f"The GM sets the cycle to {number}.", "override")
+    scene.say(t("The GM sets the cycle to {number}.", number=number), "override")
     scene.pass_time(max(seconds, -scene.state.seconds))
 
 
 def add_recycle(scene: GameScene, move: Move) -> None:
     id = move["target"]
     listed.add_recycle(scene, id, move["label"], read_impact(move.args), is_secret=move["secret"])
-    wording = f"The GM gives {who(id)} a re:Cycle Effect: {move['label']}"
+    wording = t("The GM gives {name} a re:Cycle Effect: {label}", name=who(id), label=move["label"])
     scene.say(secret(wording) if move["secret"] else wording, "override")
 
 
@@ -84,21 +86,21 @@ def add_bond(scene: GameScene, move: Move) -> None:
     id, name = spot_of(scene, move["target"]).holder, move["bond"]
     bonds = scene.game.bonds.setdefault(id, {})
     if name in bonds:
-        raise Refusal(f"{who(id)} has a bond of that name already.")
+        raise Refusal(t("{name} has a bond of that name already.", name=who(id)))
     if len(bonds) >= MOST_BONDS:
-        raise Refusal(f"A combatant has at most {MOST_BONDS} bonds.", code="too_large")
+        raise Refusal(t("A combatant has at most {most} bonds.", most=MOST_BONDS), code="too_large")
     bonds[name] = scene.game.stage == "cycle"
-    scene.say(f"The GM gives {who(id)} a bond, {name}.", "override")
+    scene.say(t("The GM gives {name} a bond, {other}.", name=who(id), other=name), "override")
 
 
 def remove_bond(scene: GameScene, move: Move) -> None:
     del scene.game.bonds[move["target"]][move["bond"]]
-    scene.say(f"The GM removes {who(move['target'])}’s {move['bond']}.", "override")
+    scene.say(t("The GM removes {name}’s {bond}.", name=who(move["target"]), bond=move["bond"]), "override")
 
 
 def refill_bond(scene: GameScene, move: Move) -> None:
     scene.game.bonds[move["target"]][move["bond"]] = True
-    scene.say(f"The GM refills {who(move['target'])}’s {move['bond']}.", "override")
+    scene.say(t("The GM refills {name}’s {bond}.", name=who(move["target"]), bond=move["bond"]), "override")
 
 
 def place_bond(scene: GameScene, move: Move) -> None:
@@ -108,4 +110,4 @@ def place_bond(scene: GameScene, move: Move) -> None:
     stats = {"awareness": move["awareness"], "agility": move["agility"], "slots": 1}
     players, hidden = list(scene.cast[owner].owners), scene.is_hidden(owner)
     id = enlist(scene, Recruit(name, side=scene[owner].side, owners=players, hidden=hidden, stats=stats))
-    scene.say(f"The GM gives {who(id)} a place in the order.", "override")
+    scene.say(t("The GM gives {name} a place in the order.", name=who(id)), "override")

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterable, Mapping
 
-from turnline import ROUND, Lane, Move, Offer, Ruleset, Scalar, Until, manifest_fields, manifest_presets
+from turnline import ROUND, Lane, Move, Offer, Ruleset, Scalar, Until, manifest_fields, manifest_presets, t
 
 from . import listed, turns
 from .offers import ACTIONS, canon_moment, instigation, list_offers
 from .state import MANIFEST, ApexState, GameScene
 from .track import build_outlook, build_track, cycle_name, heading
 
+COUNTER_LABELS = {"slots": t("Slots")}
+
 
 class Apex(Ruleset[ApexState]):
     id = "apex"
     title = "Apex"
-    summary = "Phases go by Reaction Time, and slots spent on triggers are missing from your next one."
+    counter_labels = COUNTER_LABELS
+    summary = t("Phases go by Reaction Time, and slots spent on triggers are missing from your next one.")
     state = ApexState
     stats = manifest_fields(MANIFEST["stats"])
     options = manifest_fields(MANIFEST["options"])

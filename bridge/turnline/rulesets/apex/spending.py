@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from turnline import Move, Refusal, numbers, plural, who
+from turnline import Move, Refusal, numbers, plural, t, who
 from turnline.orders.parts import deal_blow
 
 from . import turns
@@ -14,23 +14,23 @@ MOST_ACTIONS = 200
 def not_now(scene: GameScene, move: Move) -> Refusal:
     game, name = scene.game, who(move.by)
     if move.action == "initialize" and move.by in game.initialized:
-        return Refusal(f"{name} has taken their one Initialization Action.", "P7")
+        return Refusal(t("{name} has taken their one Initialization Action.", name=name), "P7")
     if move.action == "initialize":
-        return Refusal(f"It is not {name}’s turn for an Initialization Action.", "P8")
+        return Refusal(t("It is not {name}’s turn for an Initialization Action.", name=name), "P8")
     if game.stage != "cycle" and move.action != "end_turn":
-        return Refusal("Nobody has Action Slots until Initialization ends.", "P9")
+        return Refusal(t("Nobody has Action Slots until Initialization ends."), "P9")
     if "bond" in move.args and move["bond"] not in game.bonds.get(move.by, {}):
-        return Refusal(f"{name} has no bond of that name.", "RP8")
+        return Refusal(t("{name} has no bond of that name.", name=name), "RP8")
     if scene[move.by].out:
-        return Refusal(f"{name} is out.", "RP10")
-    return Refusal(f"It is not {name}’s Active Phase.", "P12")
+        return Refusal(t("{name} is out.", name=name), "RP10")
+    return Refusal(t("It is not {name}’s Active Phase.", name=name), "P12")
 
 
 def initialize(scene: GameScene, move: Move) -> None:
     game, id = scene.game, move.by
     game.initialized.append(id)
     game.late = [other for other in game.late if other != id]
-    scene.say(f"{who(id)} takes an Initialization Action{_noted(move.get('text', ''))}")
+    scene.say(t("{name} takes an Initialization Action", name=who(id)) + _noted(move.get("text", "")))
 
 
 def _noted(text: str) -> str:
@@ -42,22 +42,28 @@ def _pay(scene: GameScene, move: Move) -> str:
     id = move.by
     if "bond" in move.args:
         if not scene.game.bonds[id][move["bond"]]:
-            raise Refusal(f"{move['bond']} has spent its slot.", "RP8")
+            raise Refusal(t("{bond} has spent its slot.", bond=move["bond"]), "RP8")
         scene.game.bonds[id][move["bond"]] = False
         return ""
     if move["slots"] > slots(scene, id):
-        raise Refusal(f"{who(id)} holds only {plural(slots(scene, id), 'slot')}.", "RP5")
+        raise Refusal(
+            t("{name} holds only {amount}.", name=who(id), amount=plural(slots(scene, id), "slot")), "RP5"
+        )
     scene[id].counters["slots"] = slots(scene, id) - move["slots"]
-    return numbers(id, f" for {plural(move['slots'], 'slot')}")
+    return plural(move["slots"], "slot")
 
 
 def act(scene: GameScene, move: Move) -> None:
     taken = TakenAction(scene.new_key(), move.by, move.get("text", ""), move.get("bond", ""))
     price = _pay(scene, move)
     scene.game.actions = [taken]
-    scene.say(f"{taken.performer} acts{price}{_noted(taken.text)}")
+    plain, exact = (
+        t("{performer} acts", performer=taken.performer),
+        t("{performer} acts for {price}", performer=taken.performer, price=price),
+    )
+    scene.say((numbers(move.by, exact, plain) if price else plain) + _noted(taken.text))
     deal_blow(scene, move)
-    scene.label = f"{taken.performer}’s action"
+    scene.label = t("{performer}’s action", performer=taken.performer)
 
 
 def provoking(scene: GameScene, id: str) -> TakenAction | None:
@@ -83,14 +89,16 @@ def react(scene: GameScene, move: Move) -> None:
         one for one in game.actions if (one.actor, one.bond, one.answers) == (id, taken.bond, taken.answers)
     )
     if any(one.triggered and (cause or one.text == taken.text) for one in same) and not move.forced:
-        raise Refusal(f"{taken.performer} has answered that trigger already.", "RP7")
+        raise Refusal(t("{performer} has answered that trigger already.", performer=taken.performer), "RP7")
     if len(game.actions) >= MOST_ACTIONS:
-        raise Refusal(f"One action sets off at most {MOST_ACTIONS} others.", code="too_large")
+        raise Refusal(t("One action sets off at most {most} others.", most=MOST_ACTIONS), code="too_large")
     price = _pay(scene, move)
     game.actions.append(taken)
-    scene.say(f"{taken.performer} takes a triggered action{price}{_noted(taken.text)}")
+    plain = t("{performer} takes a triggered action", performer=taken.performer)
+    exact = t("{performer} takes a triggered action for {price}", performer=taken.performer, price=price)
+    scene.say((numbers(id, exact, plain) if price else plain) + _noted(taken.text))
     deal_blow(scene, move)
-    scene.label = f"{taken.performer}’s triggered action"
+    scene.label = t("{performer}’s triggered action", performer=taken.performer)
 
 
 def resolution(game: ApexState) -> list[TakenAction]:
@@ -111,8 +119,10 @@ def resolution(game: ApexState) -> list[TakenAction]:
 def end_turn(scene: GameScene, move: Move) -> None:
     id = move.by
     if scene.game.stage == "cycle" and slots(scene, id):
-        scene.say(numbers(id, f"{who(id)} discards {plural(slots(scene, id), 'slot')}."))
+        scene.say(
+            numbers(id, t("{name} discards {amount}.", name=who(id), amount=plural(slots(scene, id), "slot")))
+        )
     elif scene.game.stage == "initialization" and id not in scene.game.initialized:
-        scene.say(f"{who(id)} takes no Initialization Action.")
+        scene.say(t("{name} takes no Initialization Action.", name=who(id)))
     turns.end_phase(scene)
-    scene.label = f"the end of {who(id)}’s phase"
+    scene.label = t("the end of {name}’s phase", name=who(id))

@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct, field
 
-from turnline import Refusal, Scene, read_manifest, who
+from turnline import Refusal, Scene, read_manifest, t, who
 
 MANIFEST = read_manifest("apex")
 ROUND_SECONDS = MANIFEST["round_seconds"]
@@ -49,8 +49,12 @@ class TakenAction(Struct, omit_defaults=True):
     after: bool = False
 
     @property
+    def description(self) -> str:
+        return self.text or (t("a triggered action") if self.triggered else t("an action"))
+
+    @property
     def performer(self) -> str:
-        return f"{who(self.actor)}’s {self.bond}" if self.bond else who(self.actor)
+        return t("{name}’s {bond}", name=who(self.actor), bond=self.bond) if self.bond else who(self.actor)
 
 
 class ApexState(Struct, omit_defaults=True):
@@ -87,7 +91,7 @@ def spot_of(scene: GameScene, id: str) -> Spot:
     for spot in scene.game.order:
         if spot.holder == id and not spot.gone:
             return spot
-    raise Refusal(f"{who(id)} has no place in the order.")
+    raise Refusal(t("{name} has no place in the order.", name=who(id)))
 
 
 def is_held(scene: GameScene, spot: Spot) -> bool:

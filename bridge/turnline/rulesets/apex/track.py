@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from turnline import Board, Card, Lane, Meter, Outlook, Section, Track, numbers, plural, secret, who
+from turnline import Board, Card, Lane, Meter, Outlook, Section, Track, numbers, plural, secret, t, who
 from turnline.orders.parts import CardState
 
 from .spending import resolution
@@ -12,20 +12,20 @@ from .state import GameScene, Spot, cycle_order, is_held, most_slots, slots
 
 
 def cycle_name(number: int) -> str:
-    return f"Cycle {number}" if number else "Lead-in"
+    return t("Cycle {number}", number=number) if number else t("Lead-in")
 
 
 def heading(scene: GameScene) -> str:
     game = scene.game
-    return {"canon": "Before the fight", "initialization": "Initialization"}.get(game.stage) or cycle_name(
-        game.cycle
-    )
+    return {"canon": t("Before the fight"), "initialization": t("Initialization")}.get(
+        game.stage
+    ) or cycle_name(game.cycle)
 
 
 def build_track(scene: GameScene) -> Track:
     game = scene.game
     if game.stage == "canon":
-        return Track([], heading(scene), 0, waiting="Waiting for someone to instigate.")
+        return Track([], heading(scene), 0, waiting=t("Waiting for someone to instigate."))
     cards = _cards(scene)
     passed = set(game.passed)
     coming = [spot.key for spot in cycle_order(game) if spot.key not in passed]
@@ -43,7 +43,7 @@ def build_track(scene: GameScene) -> Track:
         cards |= {key: replace(cards[key], meter=None) for key in (*game.active, *coming) if key in cards}
         following = _lane(scene, cards, {"waiting": [spot.key for spot in cycle_order(game)]}, game.cycle + 1)
         lanes.append(Lane(game.cycle + 1, cycle_name(game.cycle + 1), list(following)))
-    return Track(lanes, heading(scene), game.cycle, _boards(scene), waiting="Nobody can act.")
+    return Track(lanes, heading(scene), game.cycle, _boards(scene), waiting=t("Nobody can act."))
 
 
 def _lane(
@@ -64,8 +64,10 @@ def _cards(scene: GameScene) -> dict[str, Card]:
         id = spot.holder
         if spot.key == game.marker and not is_held(scene, spot):
             if game.stage == "cycle":
-                why = "The Instigator is gone, but their place still opens each cycle."
-                cards[spot.key] = Card("", None, f"{who(id)}’s place", "waiting", ("Instigator",), why)
+                why = t("The Instigator is gone, but their place still opens each cycle.")
+                cards[spot.key] = Card(
+                    "", None, t("{name}’s place", name=who(id)), "waiting", (t("Instigator"),), why
+                )
         elif not spot.gone:
             held = slots(scene, id)
             meter = Meter(held, max(held, most_slots(scene, id)), private=True)
@@ -80,36 +82,47 @@ def _cards(scene: GameScene) -> dict[str, Card]:
 def _notes(scene: GameScene, spot: Spot) -> Iterator[str]:
     game, id = scene.game, spot.holder
     if spot.key == game.marker:
-        yield f"Instigator: {game.intent}" if game.intent and game.cycle <= 1 else "Instigator"
-    notes = [f"unit of {members}"] if (members := scene.peek(id, "members")) else []
+        yield (
+            t("Instigator: {intent}", intent=game.intent)
+            if game.intent and game.cycle <= 1
+            else t("Instigator")
+        )
+    notes = [t("unit of {members}", members=members)] if (members := scene.peek(id, "members")) else []
     for bond, ready in game.bonds.get(id, {}).items():
-        notes.append(bond + (numbers(id, ": ready" if ready else ": spent") if game.stage == "cycle" else ""))
+        exact = t("{bond}: ready", bond=bond) if ready else t("{bond}: spent", bond=bond)
+        notes.append(numbers(id, exact, bond) if game.stage == "cycle" else bond)
     # They would tell what is behind an alias.
     yield from (secret(note, of=id) for note in notes) if scene.cast[id].alias else notes
 
 
 def _why(spot: Spot, before: Spot | None) -> str:
     if spot.moved:
-        return "The GM moved them here."
-    why = f"Reaction Time {spot.reaction_time}: Awareness {spot.awareness} × Agility {spot.agility}."
+        return t("The GM moved them here.")
+    why = t(
+        "Reaction Time {reaction_time}: Awareness {awareness} × Agility {agility}.",
+        reaction_time=spot.reaction_time,
+        awareness=spot.awareness,
+        agility=spot.agility,
+    )
     if before and not before.moved and before.reaction_time == spot.reaction_time:
-        reason = "the roster decides"
+        reason = t("the roster decides")
         if before.pc != spot.pc:
-            reason = "PCs go first"
+            reason = t("PCs go first")
         elif before.agility != spot.agility:
-            reason = f"Agility {before.agility} beats {spot.agility}"
-        why += numbers(before.holder, f" Tied with {who(before.holder)}: {reason}.")
-    return numbers(spot.holder, why, "Placed by Reaction Time.")
+            reason = t(
+                "Agility {agility} beats {other_agility}", agility=before.agility, other_agility=spot.agility
+            )
+        why += numbers(
+            before.holder, " " + t("Tied with {name}: {reason}.", name=who(before.holder), reason=reason)
+        )
+    return numbers(spot.holder, why, t("Placed by Reaction Time."))
 
 
 def _boards(scene: GameScene) -> list[Board]:
     if not any(taken.triggered and not scene.is_hidden(taken.actor) for taken in scene.game.actions):
         return []
-    lines = [
-        f"{taken.performer}: {taken.text or ('a triggered action' if taken.triggered else 'an action')}"
-        for taken in resolution(scene.game)
-    ]
-    return [Board("Triggered actions", [Section("Resolve in this order", lines)])]
+    lines = [f"{taken.performer}: {taken.description}" for taken in resolution(scene.game)]
+    return [Board(t("Triggered actions"), [Section(t("Resolve in this order"), lines)])]
 
 
 def build_outlook(scene: GameScene, actor: str | None) -> Outlook | None:
@@ -123,8 +136,21 @@ def build_outlook(scene: GameScene, actor: str | None) -> Outlook | None:
         return None
     held, most = slots(scene, actor), most_slots(scene, actor)
     if actor == game.up:
-        text = f"{who(actor)} has {plural(held, 'slot')} left in this phase, and {most} when it ends."
+        text = t(
+            "{name} has {amount} left in this phase, and {most} when it ends.",
+            name=who(actor),
+            amount=plural(held, "slot"),
+            most=most,
+        )
         return Outlook(numbers(actor, text))
-    phase = f"{who(actor)}’s next phase ({lane.label})"
-    text = f"{phase} opens with {held} of {plural(most, 'slot')}." if held else f"{phase} is lost: no slots."
+    if held:
+        text = t(
+            "{name}’s next phase ({label}) opens with {held} of {amount}.",
+            name=who(actor),
+            label=lane.label,
+            held=held,
+            amount=plural(most, "slot"),
+        )
+    else:
+        text = t("{name}’s next phase ({label}) is lost: no slots.", name=who(actor), label=lane.label)
     return Outlook(numbers(actor, text), actor, lane.at)

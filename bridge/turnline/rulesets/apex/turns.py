@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Container, Iterator
 
-from turnline import ROUND, Gist, Move, Refusal, clock, numbers, plural, secret, who
+from turnline import ROUND, Gist, Move, Refusal, clock, numbers, plural, secret, t, who
 
 from .listed import follow_stats
 from .state import (
@@ -22,23 +22,27 @@ from .state import (
 
 def canon_moment(scene: GameScene, move: Move) -> None:
     """Something happens with no Instigate action, so nobody can get in ahead of it (P6)."""
-    scene.say(f"A canon moment: {move['text']}", "event")
+    scene.say(t("A canon moment: {text}", text=move["text"]), "event")
     involved = [move[name] for name in ("source", "target") if name in move.args]
     if any(scene[id].side == "pc" for id in involved):
-        scene.say(secret("A PC is involved, so this would normally take an Instigate action."), "override")
-    scene.label = "the canon moment"
+        scene.say(secret(t("A PC is involved, so this would normally take an Instigate action.")), "override")
+    scene.label = t("the canon moment")
 
 
 def instigate(scene: GameScene, move: Move) -> None:
     """Fixes the order. The act that shows the intent is only noted (P2, RP3)."""
     game, id = scene.game, move["instigator"]
     if id not in scene.present:
-        raise Refusal(f"{who(id)} is not on the track, so cannot be the Instigator.", "P1")
+        raise Refusal(t("{name} is not on the track, so cannot be the Instigator.", name=who(id)), "P1")
     game.stage, game.intent = "initialization", move.get("text", "")
     game.order = sorted((_new_spot(scene, one) for one in scene.present), key=lambda p: p.rank, reverse=True)
     game.marker = next(spot.key for spot in game.order if spot.holder == id)
-    scene.say(f"{who(id)} instigates: {game.intent}" if game.intent else f"{who(id)} instigates.")
-    scene.label = f"{who(id)}’s Instigation"
+    scene.say(
+        t("{name} instigates: {intent}", name=who(id), intent=game.intent)
+        if game.intent
+        else t("{name} instigates.", name=who(id))
+    )
+    scene.label = t("{name}’s Instigation", name=who(id))
     if not scene.option("initialization"):
         end_initialization(scene)
 
@@ -132,7 +136,10 @@ def reach(scene: GameScene, spot: Spot) -> bool:
     game.active.append(spot.key)
     scene.begin_turn(id)
     if game.stage == "cycle" and not slots(scene, id):
-        scene.say(f"{who(id)} has no Action Slots, so their phase ends at once.", gist=Gist(involved=(id,)))
+        scene.say(
+            t("{name} has no Action Slots, so their phase ends at once.", name=who(id)),
+            gist=Gist(involved=(id,)),
+        )
         end_phase(scene)
         return False
     return True
@@ -147,11 +154,12 @@ def end_phase(scene: GameScene) -> None:
     scene.end_turn(id)
     if game.stage == "cycle":
         for effect in scene.effects(id, RECYCLE):
-            scene.say(effect.told(f"{who(id)} carries out {effect.label}"), "event")
+            scene.say(effect.told(t("{name} carries out {label}", name=who(id), label=effect.label)), "event")
             if effect.impact:
                 scene.set_off(effect)
         refill(scene, id)
-        scene.say(f"{who(id)} goes dormant{numbers(id, ' with ' + plural(slots(scene, id), 'slot'))}.")
+        exact = t("{name} goes dormant with {amount}.", name=who(id), amount=plural(slots(scene, id), "slot"))
+        scene.say(numbers(id, exact, t("{name} goes dormant.", name=who(id))))
 
 
 def end_initialization(scene: GameScene) -> None:
@@ -161,7 +169,7 @@ def end_initialization(scene: GameScene) -> None:
         scene.end_turn(id)
     for id in scene.present:
         refill(scene, id)
-    scene.say("Initialization ends, and everyone gains their Action Slots.")
+    scene.say(t("Initialization ends, and everyone gains their Action Slots."))
     keys = [spot.key for spot in game.order]
     game.stage, game.from_top, game.active, game.done = "cycle", scene.option("count_from_top"), [], []
     game.passed = keys if game.from_top else keys[keys.index(game.marker) :]
@@ -176,7 +184,7 @@ def _open_cycle(scene: GameScene) -> None:
     if game.cycle > 1:
         scene.pass_time(ROUND_SECONDS)
         scene.signal(ROUND)
-    scene.say(f"Cycle {game.cycle} opens at {clock(scene.state.seconds)}.")
+    scene.say(t("Cycle {cycle} opens at {time}.", cycle=game.cycle, time=clock(scene.state.seconds)))
 
 
 def recount(game: ApexState) -> None:

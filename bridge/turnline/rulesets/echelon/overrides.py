@@ -1,6 +1,6 @@
 """The GM's overrides: who acts when, and what is pending."""
 
-from turnline import Move, Overrides, Refusal, Until, because, who
+from turnline import Move, Overrides, Refusal, Until, because, t, who
 
 from . import stages, totals, turns
 from .state import (
@@ -27,7 +27,7 @@ def _unacted(scene: GameScene, id: str) -> Activation:
     """Their normal actions, set aside if they are up, provided that they have used none."""
     turn = own_turn([*scene.game.active, *scene.game.waiting], id)
     if turn is None or turn.used:
-        raise Refusal(f"{who(id)} has acted in this sequence, and nobody acts twice.", "RE5")
+        raise Refusal(t("{name} has acted in this sequence, and nobody acts twice.", name=who(id)), "RE5")
     if turn in scene.game.active:
         turns.set_aside(scene, turn)
     return turn
@@ -63,7 +63,7 @@ class SequenceOverrides(Overrides[EchelonState]):
         game, waiting = scene.game, queue(scene)
         moved = next((turn for turn in waiting if turn.key == key), None)
         if moved is None:
-            raise Refusal("Only a turn that is still to come can be moved.", "RE4")
+            raise Refusal(t("Only a turn that is still to come can be moved."), "RE4")
         tied = [turn for turn in waiting if tie(scene, turn) == tie(scene, moved) and turn is not moved]
         ahead = [turn.key for turn in waiting[: waiting.index(moved)]]
         # Whoever is up keeps the turn, so a drop in front of them lands right behind.
@@ -71,13 +71,15 @@ class SequenceOverrides(Overrides[EchelonState]):
         follower = next((turn for turn in tied if to_front or turn.key == before), None)
         if not tied or (follower is None and before in ahead):
             raise Refusal(
-                "Only ties can be reordered: SPD comes first, then PCs. Use “Act now” instead.", "E9"
+                t("Only ties can be reordered: SPD comes first, then PCs. Use “Act now” instead."), "E9"
             )
         other = (follower or tied[-1]).actor
         put_before(game, moved.actor, other)
         if follower is None:
             put_before(game, other, moved.actor)
-        return f"The GM puts {who(moved.actor)} {'before' if follower else 'after'} {who(other)}."
+        if follower:
+            return t("The GM puts {name} before {other}.", name=who(moved.actor), other=who(other))
+        return t("The GM puts {name} after {other}.", name=who(moved.actor), other=who(other))
 
 
 ORDER = SequenceOverrides()
@@ -103,21 +105,28 @@ def set_status(scene: GameScene, move: Move) -> None:
         turn.basis, turn.slots, turn.spd, turn.base = "onlooker", 1, 0, None
         put_on_turn(game, turn, AFTERWARDS)
         turns.cancel(scene, [one for one in game.waiting if (one.actor, one.basis) == (id, "extra")])
-    scene.say(f"The GM makes {who(id)} a {'' if fighting else 'Non-'}Combatant.", "override")
+    line = (
+        t("The GM makes {name} a Combatant.", name=who(id))
+        if fighting
+        else t("The GM makes {name} a Non-Combatant.", name=who(id))
+    )
+    scene.say(line, "override")
 
 
 def move_turn(scene: GameScene, move: Move) -> None:
     turn = _unacted(scene, ORDER.check_present(scene, move["target"]))
     turn.basis = "gm"
     put_on_turn(scene.game, turn, move["at"])
-    scene.say(f"The GM moves {who(turn.actor)} to {turn_name(turn.at)}.", "override")
+    scene.say(t("The GM moves {name} to {when}.", name=who(turn.actor), when=turn_name(turn.at)), "override")
 
 
 def add_environment(scene: GameScene, move: Move) -> None:
     at = move["turn"]
-    until = Until(TURN, str(at), text=f"on {turn_name(at)}")
+    until = Until(TURN, str(at), text=t("on {when}", when=turn_name(at)))
     event = scene.add_effect(move["label"], None, until, secret=move["secret"])
-    scene.say(event.told(f"The GM puts {event.label} on {turn_name(at)}."), "override")
+    scene.say(
+        event.told(t("The GM puts {label} on {when}.", label=event.label, when=turn_name(at))), "override"
+    )
 
 
 def _entry(scene: GameScene, move: Move) -> Pending:
@@ -134,17 +143,32 @@ def edit_pending(scene: GameScene, move: Move) -> None:
     entry.label = move.get("label") or entry.label
     entry.amount, entry.sequences = move.get("amount", entry.amount), move.get("sequences", entry.sequences)
     scene.say(
-        f"The GM changes a pending entry: {totals.describe(entry)}, for {who(entry.target)}.", "override"
+        t(
+            "The GM changes a pending entry: {entry}, for {name}.",
+            entry=totals.describe(entry),
+            name=who(entry.target),
+        ),
+        "override",
     )
 
 
 def delete_pending(scene: GameScene, move: Move) -> None:
     entry = _entry(scene, move)
     scene.game.pending.remove(entry)
-    scene.say(f"The GM deletes {totals.describe(entry)}, for {who(entry.target)}.", "override")
+    scene.say(
+        t("The GM deletes {entry}, for {name}.", entry=totals.describe(entry), name=who(entry.target)),
+        "override",
+    )
 
 
 def apply_pending(scene: GameScene, move: Move) -> None:
     entry = _entry(scene, move)
-    scene.say(f"The GM applies at once {totals.describe(entry)}, for {who(entry.target)}.", "override")
+    scene.say(
+        t(
+            "The GM applies at once {entry}, for {name}.",
+            entry=totals.describe(entry),
+            name=who(entry.target),
+        ),
+        "override",
+    )
     totals.land(scene, [entry], early=True)

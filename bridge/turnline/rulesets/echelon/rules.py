@@ -2,7 +2,19 @@
 
 from collections.abc import Iterable
 
-from turnline import Field, Lane, Move, Offer, Ruleset, Until, manifest_fields, manifest_presets, offer
+from turnline import (
+    Field,
+    Lane,
+    Move,
+    Offer,
+    Ruleset,
+    Until,
+    manifest_fields,
+    manifest_presets,
+    offer,
+    phrase,
+    t,
+)
 
 from . import stages, totals, turns
 from .offers import ACTIONS, list_offers, pending_question
@@ -23,9 +35,9 @@ from .track import build_outlook, build_track
 class Echelon(Ruleset[EchelonState]):
     id = "echelon"
     title = "Echelon"
-    summary = "Turns go by SPD, and all damage lands together when the sequence ends."
+    summary = t("Turns go by SPD, and all damage lands together when the sequence ends.")
     state = EchelonState
-    period = "sequence"
+    period = phrase("sequence")
     stats = manifest_fields(MANIFEST["stats"])
     fleeting_stats = ("onlooker",)
     options = manifest_fields(MANIFEST["options"])
@@ -41,7 +53,7 @@ class Echelon(Ruleset[EchelonState]):
     outlook = staticmethod(build_outlook)
 
     def openings(self, scene: GameScene) -> Iterable[Offer]:
-        return [*super().openings(scene), offer("start_narrative", "Start in narrative play")]
+        return [*super().openings(scene), offer("start_narrative", t("Start in narrative play"))]
 
     def needs(self, scene: GameScene, id: str) -> Iterable[str]:
         """An arrival has a place without SPD, and is asked for it when a Combat Sequence is arranged."""
@@ -94,8 +106,11 @@ class Echelon(Ruleset[EchelonState]):
     def moment(self, scene: GameScene) -> str:
         game = scene.game
         if game.stage == "narrative":
-            return "Narrative play"
-        return f"Combat Sequence {game.number + (game.stage == 'declare' and not game.recapping)}"
+            return t("Narrative play")
+        return t(
+            "Combat Sequence {number}",
+            number=game.number + (game.stage == "declare" and (not game.recapping)),
+        )
 
     def lane_for(self, scene: GameScene, until: Until) -> Lane | None:
         at = int(until.of or 0) if until.on == TURN else -1

@@ -1,6 +1,6 @@
 """From one Sequence to the next: declaring, arranging, totals, the recap, narrative play (E16, E17)."""
 
-from turnline import ROUND, Gist, Move, Refusal, who
+from turnline import ROUND, Gist, Move, Refusal, t, who
 
 from . import totals, turns
 from .state import (
@@ -35,12 +35,12 @@ def arrange(scene: GameScene) -> bool:
         return False
     game.opened = True
     if game.stage == "narrative":
-        scene.say("A Narrative Sequence begins.")
+        scene.say(t("A Narrative Sequence begins."))
         game.waiting = [narrative_turn(scene, id) for id in scene.present]
     elif game.stage == "turns":
         fighting = dict.fromkeys((id for id in scene.present if is_combatant(scene, id)), ("spd",))
         scene.need(fighting)
-        scene.say(f"Combat Sequence {game.number} begins.")
+        scene.say(t("Combat Sequence {number} begins.", number=game.number))
         for id in scene.present:
             _add_turns(scene, id, fighting=id in fighting)
     return True
@@ -80,15 +80,20 @@ def open_checklist(scene: GameScene) -> bool:
 def declare(scene: GameScene, move: Move) -> None:
     id, fighting = move.by, move["combatant"]
     scene[id].stats["onlooker"] = not fighting
-    scene.say(f"{who(id)} will be a {'' if fighting else 'Non-'}Combatant in the next Combat Sequence.")
-    scene.label = f"{who(id)}’s declaration"
+    if fighting:
+        scene.say(t("{name} will be a Combatant in the next Combat Sequence.", name=who(id)))
+    else:
+        scene.say(t("{name} will be a Non-Combatant in the next Combat Sequence.", name=who(id)))
+    scene.label = t("{name}’s declaration", name=who(id))
 
 
 def _close(scene: GameScene) -> None:
     """Old conditions run out before the new ones land, so that those cover the sequences to come (RE8)."""
     game = scene.game
     scene.close_action()
-    scene.say(f"Combat Sequence {game.number} ends.", "recap", Gist() if game.pending else None)
+    scene.say(
+        t("Combat Sequence {number} ends.", number=game.number), "recap", Gist() if game.pending else None
+    )
     scene.signal(ROUND)
     totals.land(scene, game.pending)
     _pass_seconds(scene)
@@ -114,7 +119,7 @@ def total_unasked(scene: GameScene) -> bool:
 def apply_totals(scene: GameScene, _: Move) -> None:
     _close(scene)
     _enter(scene, "declare")
-    scene.label = "the totals"
+    scene.label = t("the totals")
 
 
 def next_sequence(scene: GameScene, _: Move) -> None:
@@ -126,20 +131,20 @@ def next_sequence(scene: GameScene, _: Move) -> None:
         _enter(scene, "turns")
         game.number += 1
     game.recap, game.recapping = {}, False
-    scene.label = "the new sequence"
+    scene.label = t("the new sequence")
 
 
 def start_combat(scene: GameScene, _: Move) -> None:
     _enter(scene, "declare")
     scene.game.recapping = False
-    scene.say("Combat starts. Who is a Combatant?")
-    scene.label = "the start of combat"
+    scene.say(t("Combat starts. Who is a Combatant?"))
+    scene.label = t("the start of combat")
 
 
 def settle_pending(scene: GameScene, move: Move) -> None:
     if scene.game.pending and move["pending"] == "discard":
         scene.game.pending = []
-        scene.say("The GM discards what was pending.", "override")
+        scene.say(t("The GM discards what was pending."), "override")
 
 
 def _counts(game: EchelonState) -> bool:
@@ -162,16 +167,22 @@ def end_combat(scene: GameScene, move: Move) -> None:
     if counts:
         _close(scene)
     _enter(scene, "narrative")
-    scene.say("The conflict is over.")
-    scene.label = "the end of combat"
+    scene.say(t("The conflict is over."))
+    scene.label = t("the end of combat")
 
 
 def narrate(scene: GameScene, move: Move) -> None:
     sender, about = scene.sender, move.get("target", "")
     lines = scene.game.recap.setdefault(about, [])
     if len(lines) >= MOST_NARRATION:
-        raise Refusal("That part of the recap is full.", code="too_large")
-    narrator = "The GM" if sender.role == "gm" else sender.user
-    lines.append(f"{narrator}: “{move['text']}”")
-    scene.say(f"{narrator}{f', on {who(about)}' if about else ''}: “{move['text']}”", "recap")
-    scene.label = "the narration"
+        raise Refusal(t("That part of the recap is full."), code="too_large")
+    narrator = t("The GM") if sender.role == "gm" else sender.user
+    said = t("{narrator}: “{text}”", narrator=narrator, text=move["text"])
+    lines.append(said)
+    scene.say(
+        t("{narrator}, on {name}: “{text}”", narrator=narrator, name=who(about), text=move["text"])
+        if about
+        else said,
+        "recap",
+    )
+    scene.label = t("the narration")

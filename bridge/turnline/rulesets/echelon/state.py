@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from turnline import Scene, read_manifest
+from turnline import Scene, read_manifest, t
 
 MANIFEST = read_manifest("echelon")
 FAST, SLOTS = MANIFEST["fast_spd"], MANIFEST["combatant_slots"]
@@ -77,7 +77,7 @@ Tie = tuple[int, int, int, bool]
 
 
 def turn_name(at: int) -> str:
-    return "Non-Combatants" if at == AFTERWARDS else f"Turn {at}"
+    return t("Non-Combatants") if at == AFTERWARDS else t("Turn {at}", at=at)
 
 
 def is_combatant(scene: GameScene, id: str) -> bool:

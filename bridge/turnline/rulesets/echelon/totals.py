@@ -15,18 +15,19 @@ from turnline import (
     numbers,
     plural,
     someone,
+    t,
     who,
 )
 
 from .state import GameScene, Pending
 
 MOST_PENDING = 5000
-STATS = {"spd": "SPD", "max_health": "maximum health"}
+STATS = {"spd": t("SPD"), "max_health": t("maximum health")}
 
 
 def checked_target(scene: GameScene, id: str) -> str:
     if not scene[id].seated:
-        raise Refusal(f"{who(id)} has not entered the scene yet.")
+        raise Refusal(t("{name} has not entered the scene yet.", name=who(id)))
     return id
 
 
@@ -37,9 +38,9 @@ def entry_from(scene: GameScene, move: Move, kind: str) -> Pending:
         entry.sequences = move.get("sequences")
         entry.changes = {move["stat"]: move["change"]} if move.get("change") else {}
         if not (entry.label or entry.changes):
-            raise invalid("Name the condition, or give a change to a stat.", "label")
+            raise invalid(t("Name the condition, or give a change to a stat."), "label")
     elif "amount" not in move.args:
-        raise invalid("A value is needed.", "amount")
+        raise invalid(t("A value is needed."), "amount")
     else:
         entry.kind, entry.amount = "heal" if kind == "heal" else "damage", move["amount"]
     return entry
@@ -53,22 +54,30 @@ def _condition(entry: Pending) -> str:
 def describe(entry: Pending) -> str:
     """Such as "4 damage from Kai"."""
     if entry.kind == "condition":
-        what = _condition(entry) + (f" for {plural(entry.sequences, 'sequence')}" if entry.sequences else "")
+        what = _condition(entry)
+        if entry.sequences:
+            what = t("{what} for {amount}", what=what, amount=plural(entry.sequences, "sequence"))
     else:
-        what = f"{entry.amount} {'damage' if entry.kind == 'damage' else 'healing'}"
+        what = (
+            t("{amount} damage", amount=entry.amount)
+            if entry.kind == "damage"
+            else t("{amount} healing", amount=entry.amount)
+        )
         what += f" ({entry.label})" if entry.label else ""
-    return f"{what} from {someone(entry.source)}" if entry.source else what
+    return t("{what} from {name}", what=what, name=someone(entry.source)) if entry.source else what
 
 
 def hold(scene: GameScene, entry: Pending) -> None:
     """Outside a Combat Sequence nothing waits (RE10)."""
     game = scene.game
     if len(game.pending) >= MOST_PENDING:
-        raise Refusal(f"A sequence holds at most {MOST_PENDING} pending entries.", code="too_large")
+        raise Refusal(
+            t("A sequence holds at most {most} pending entries.", most=MOST_PENDING), code="too_large"
+        )
     game.pending.append(entry)
     if game.stage == "turns":
         scene.say(
-            f"Pending for {who(entry.target)}: {describe(entry)}.",
+            t("Pending for {name}: {entry}.", name=who(entry.target), entry=describe(entry)),
             gist=_gist(entry.target, [entry], minor=True),
         )
     else:
@@ -86,7 +95,7 @@ def takes_effect(scene: GameScene, effect: Effect) -> bool:
 
 
 def inflict(scene: GameScene, effect: Effect, id: str, change: int) -> None:
-    label = "" if effect.secret else effect.label
+    label = "" if effect.secret else effect.name
     hold(scene, Pending(scene.new_key(), "damage" if change < 0 else "heal", None, id, abs(change), label))
 
 
@@ -124,12 +133,17 @@ def health_after(scene: GameScene, id: str, entries: list[Pending]) -> int | Non
 
 def summary(scene: GameScene, id: str, entries: list[Pending], source: str | None = None) -> str:
     """Such as "7 damage and Slowed; health 6 → 0", or with a `source` "7 damage from Kai; health 6 → 0"."""
-    amounts = ((total(entries, "damage"), "damage"), (total(entries, "heal"), "healing"))
-    parts = [f"{amount} {what}" for amount, what in amounts if amount]
+    parts = [t("{amount} damage", amount=amount)] if (amount := total(entries, "damage")) else []
+    parts += [t("{amount} healing", amount=amount)] if (amount := total(entries, "heal")) else []
     parts += [_condition(entry) for entry in entries if entry.kind == "condition"]
     after = health_after(scene, id, entries)
-    change = "" if after is None else numbers(id, f"; health {scene[id].counters['health']} → {after}")
-    return (listing(parts) or "no change") + (f" from {someone(source)}" if source else "") + change
+    what = listing(parts) or t("no change")
+    if source:
+        what = t("{what} from {name}", what=what, name=someone(source))
+    if after is None:
+        return what
+    before = scene[id].counters["health"]
+    return numbers(id, t("{what}; health {before} → {after}", what=what, before=before, after=after), what)
 
 
 def land(scene: GameScene, entries: list[Pending], *, early: bool = False) -> None:
@@ -141,7 +155,9 @@ def land(scene: GameScene, entries: list[Pending], *, early: bool = False) -> No
         wording = summary(scene, id, own, None if in_combat else own[0].source)
         scene.say(f"{who(id)}: {wording}.", "recap" if in_combat else "play", _gist(id, own))
         if in_combat:
-            game.recap.setdefault(id, []).extend([*map(describe, own), f"In all: {wording}"])
+            game.recap.setdefault(id, []).extend(
+                [*map(describe, own), t("In all: {wording}", wording=wording)]
+            )
         if (net := net_change(scene, id, own)) is not None:
             changes[id] = net
     for id, net in changes.items():

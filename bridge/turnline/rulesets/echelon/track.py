@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from turnline import Board, Card, Lane, Meter, Outlook, Section, Track, numbers, secret, who
+from turnline import Board, Card, Lane, Meter, Outlook, Section, Track, numbers, secret, t, who
 from turnline.orders.parts import CardState
 
 from . import totals
 from .state import AFTERWARDS, Activation, GameScene, Pending, is_combatant, queue, turn_name
 
 _BASES = {
-    "extra": "SPD 7 or more gives an extra action on Turn 0.",
-    "chosen": "SPD 7 or more chooses its Turn.",
-    "onlooker": "Non-Combatants act last, PCs first.",
-    "arrival": "A new arrival is a Non-Combatant until the next sequence.",
-    "gm": "The GM put this turn here.",
-    "narrative": "PCs act in any order, and then the world answers.",
+    "extra": t("SPD 7 or more gives an extra action on Turn 0."),
+    "chosen": t("SPD 7 or more chooses its Turn."),
+    "onlooker": t("Non-Combatants act last, PCs first."),
+    "arrival": t("A new arrival is a Non-Combatant until the next sequence."),
+    "gm": t("The GM put this turn here."),
+    "narrative": t("PCs act in any order, and then the world answers."),
 }
 
 
@@ -23,18 +23,24 @@ def build_track(scene: GameScene) -> Track:
     game = scene.game
     boards = [_recap(scene)] if game.recapping else [_pending(scene)]
     if game.stage == "narrative":
-        return Track(_checklist(scene), "Narrative Sequence", None, boards)
+        return Track(_checklist(scene), t("Narrative Sequence"), None, boards)
     if game.stage == "declare":
-        heading = f"Recap of Combat Sequence {game.number}" if game.recapping else "Combat starts"
-        waiting = "Join or stay out; the GM begins the next sequence."
+        heading = (
+            t("Recap of Combat Sequence {number}", number=game.number)
+            if game.recapping
+            else t("Combat starts")
+        )
+        waiting = t("Join or stay out; the GM begins the next sequence.")
         number = game.number if game.recapping else game.number + 1
         return Track(_declared(scene), heading, number, boards, waiting=waiting)
     lanes = [
         Lane(None if at == AFTERWARDS else at, turn_name(at), [card for _, card in cards], at == game.now)
         for at, cards in groupby(_cards(scene), lambda pair: pair[0].at)
     ]
-    waiting = "Waiting for the GM to apply the totals."
-    return Track(lanes, f"Combat Sequence {game.number}", game.number, boards, waiting=waiting)
+    waiting = t("Waiting for the GM to apply the totals.")
+    return Track(
+        lanes, t("Combat Sequence {number}", number=game.number), game.number, boards, waiting=waiting
+    )
 
 
 def _cards(scene: GameScene) -> Iterator[tuple[Activation, Card]]:
@@ -49,7 +55,9 @@ def _cards(scene: GameScene) -> Iterator[tuple[Activation, Card]]:
         for turn in turns:
             id, left = turn.actor, max(turn.slots - turn.used, 0)
             notes = (
-                ("extra action",) if turn.basis == "extra" else tuple(_notes(scene, id, pending.get(id, [])))
+                (t("extra action"),)
+                if turn.basis == "extra"
+                else tuple(_notes(scene, id, pending.get(id, [])))
             )
             meter = None if state == "done" else Meter(left, turn.slots)
             yield turn, Card(turn.key, id, who(id), state, notes, _why(scene, turn, before), meter)
@@ -60,35 +68,39 @@ def _cards(scene: GameScene) -> Iterator[tuple[Activation, Card]]:
 def _notes(scene: GameScene, id: str, entries: list[Pending]) -> Iterator[str]:
     for kind, sign in (("damage", "−"), ("heal", "+")):
         if amount := totals.total(entries, kind):
-            yield f"{sign}{amount} pending"
-    yield from (f"{entry.label} pending" for entry in entries if entry.kind == "condition" and entry.label)
+            yield t("{label} pending", label=f"{sign}{amount}")
+    yield from (
+        t("{label} pending", label=entry.label)
+        for entry in entries
+        if entry.kind == "condition" and entry.label
+    )
     if entries and totals.health_after(scene, id, entries) == 0:
-        yield secret("lethal")
+        yield secret(t("lethal"))
 
 
 def _why(scene: GameScene, turn: Activation, before: Activation | None) -> str:
     if turn.ahead:
-        return "The GM made this turn the next in line."
+        return t("The GM made this turn the next in line.")
     why = _BASES.get(turn.basis) or numbers(
-        turn.actor, f"SPD {turn.spd} acts on Turn {turn.at}.", "Placed by SPD."
+        turn.actor, t("SPD {spd} acts on Turn {at}.", spd=turn.spd, at=turn.at), t("Placed by SPD.")
     )
     if turn.claimed:
-        return f"{why} Claimed “me next”."
+        return f"{why} " + t("Claimed “me next”.")
     if before is None or before.ahead or before.at != turn.at or turn.at == AFTERWARDS:
         return why
     if before.spd != turn.spd:
-        reason = "Higher SPD goes first."
+        reason = t("Higher SPD goes first.")
     elif scene[before.actor].side != scene[turn.actor].side:
-        reason = "At equal SPD, PCs go first."
+        reason = t("At equal SPD, PCs go first.")
     elif scene[turn.actor].side == "pc":
-        reason = "Tied PCs keep their order unless one claims “me next”."
+        reason = t("Tied PCs keep their order unless one claims “me next”.")
     else:
-        reason = "Tied NPCs go in the GM’s order."
+        reason = t("Tied NPCs go in the GM’s order.")
     return f"{why} {reason}"
 
 
 def _checklist(scene: GameScene) -> list[Lane]:
-    lanes = {"pc": Lane(None, "PCs", []), "npc": Lane(None, "The world", [])}
+    lanes = {"pc": Lane(None, t("PCs"), []), "npc": Lane(None, t("The world"), [])}
     for turn, card in _cards(scene):
         lane = lanes[scene[turn.actor].side]
         lane.cards.append(card)
@@ -98,25 +110,31 @@ def _checklist(scene: GameScene) -> list[Lane]:
 
 def _declared(scene: GameScene) -> list[Lane]:
     """Nobody has a turn yet, so no card is waiting."""
-    lanes = {True: Lane(None, "Combatants", []), False: Lane(None, "Non-Combatants", [])}
+    lanes = {True: Lane(None, t("Combatants"), []), False: Lane(None, t("Non-Combatants"), [])}
     for id in scene.present:
-        why = "As last declared; it can change until the next sequence begins."
+        why = t("As last declared; it can change until the next sequence begins.")
         lanes[is_combatant(scene, id)].cards.append(Card(f"declared:{id}", id, who(id), "done", why=why))
     return list(lanes.values())
 
 
 def _pending(scene: GameScene) -> Board:
     sections = [
-        Section(who(id), [*map(totals.describe, entries), f"In all: {totals.summary(scene, id, entries)}"])
+        Section(
+            who(id),
+            [
+                *map(totals.describe, entries),
+                t("In all: {summary}", summary=totals.summary(scene, id, entries)),
+            ],
+        )
         for id, entries in totals.by_target(scene.game.pending).items()
     ]
-    return Board("Pending until the sequence ends", sections)
+    return Board(t("Pending until the sequence ends"), sections)
 
 
 def _recap(scene: GameScene) -> Board:
     game = scene.game
-    sections = [Section(who(id) if id else "The story", lines) for id, lines in game.recap.items()]
-    return Board(f"Recap of Combat Sequence {game.number}", sections)
+    sections = [Section(who(id) if id else t("The story"), lines) for id, lines in game.recap.items()]
+    return Board(t("Recap of Combat Sequence {number}", number=game.number), sections)
 
 
 def build_outlook(scene: GameScene, actor: str | None) -> Outlook | None:
@@ -129,12 +147,15 @@ def build_outlook(scene: GameScene, actor: str | None) -> Outlook | None:
     turn = next((turn for turn in queue(scene) if turn.actor == actor), None)
     if turn:
         at = None if turn.at == AFTERWARDS else turn.at
+        name = who(turn.actor)
         parts.append(
-            f"{who(turn.actor)} acts {'with the Non-Combatants' if at is None else f'on Turn {at}'}."
+            t("{name} acts with the Non-Combatants.", name=name)
+            if at is None
+            else t("{name} acts on Turn {at}.", name=name, at=at)
         )
     # The latest target first, since that is the one that the command was about.
     targets = totals.by_target(reversed(game.pending)).items()
     sums = [f"{who(id)}: {totals.summary(scene, id, own)}." for id, own in targets if not scene.is_hidden(id)]
     if sums:
-        parts += ["If the sequence ended now –", *sums[:6]]
+        parts += [t("If the sequence ended now –"), *sums[:6]]
     return Outlook(" ".join(parts), actor if turn else None, at) if parts else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator
 
-from turnline import Move, Refusal, who
+from turnline import Move, Refusal, t, who
 
 from . import totals
 from .state import (
@@ -108,12 +108,12 @@ def current(scene: GameScene, id: str) -> Activation:
 def out_of_turn(scene: GameScene, move: Move) -> Refusal:
     game, name = scene.game, who(move.by)
     if game.stage == "declare":
-        return Refusal("The next Combat Sequence has not begun.", "E16")
+        return Refusal(t("The next Combat Sequence has not begun."), "E16")
     if game.stage == "turns":
-        return Refusal(f"It is not {name}’s turn.", "E8")
+        return Refusal(t("It is not {name}’s turn.", name=name), "E8")
     if own_turn(game.done, move.by):
-        return Refusal(f"{name} has acted in this Narrative Sequence.", "E2")
-    return Refusal("The PCs act first.", "E2")
+        return Refusal(t("{name} has acted in this Narrative Sequence.", name=name), "E2")
+    return Refusal(t("The PCs act first."), "E2")
 
 
 def act(scene: GameScene, move: Move) -> None:
@@ -121,21 +121,25 @@ def act(scene: GameScene, move: Move) -> None:
     id, turn = move.by, current(scene, move.by)
     turn.used += 1
     if move.action == "act":
-        scene.say(f"{who(id)} acts: {move['text']}" if move.get("text") else f"{who(id)} acts.")
+        scene.say(
+            t("{name} acts: {text}", name=who(id), text=move["text"])
+            if move.get("text")
+            else t("{name} acts.", name=who(id))
+        )
     else:
         totals.hold(scene, totals.entry_from(scene, move, move.action))
     if move.action == "damage" and scene.peek(id, "onlooker"):
         scene[id].stats["onlooker"] = False
-        scene.say(f"{who(id)} has attacked, so will be a Combatant in the next Combat Sequence.")
+        scene.say(t("{name} has attacked, so will be a Combatant in the next Combat Sequence.", name=who(id)))
     ends_itself = scene.game.stage == "narrative" or scene.option("automatic")
     if ends_itself and turn.used >= turn.slots and turn in scene.game.active:
         finish(scene, turn)
 
 
 def end_turn(scene: GameScene, move: Move) -> None:
-    scene.say(f"{who(move.by)}’s turn ends.")
+    scene.say(t("{name}’s turn ends.", name=who(move.by)))
     finish(scene, current(scene, move.by))
-    scene.label = f"the end of {who(move.by)}’s turn"
+    scene.label = t("the end of {name}’s turn", name=who(move.by))
 
 
 def choosers(scene: GameScene) -> list[Activation]:
@@ -154,10 +158,10 @@ def choose_turn(scene: GameScene, move: Move) -> None:
                 set_aside(scene, turn)
             turn.at, turn.ahead, turn.claimed = at, 0, False
         elif at != turn.at:
-            raise Refusal(f"Turn {at} has begun already.", "RE3")
+            raise Refusal(t("Turn {at} has begun already.", at=at), "RE3")
     game.chosen[id] = at
-    scene.say(f"{who(id)} chooses {turn_name(at)}.")
-    scene.label = f"{who(id)}’s choice of Turn"
+    scene.say(t("{name} chooses {when}.", name=who(id), when=turn_name(at)))
+    scene.label = t("{name}’s choice of Turn", name=who(id))
 
 
 def claimants(scene: GameScene) -> dict[str, list[Activation]]:
@@ -175,11 +179,11 @@ def claim(scene: GameScene, move: Move) -> None:
     game, id = scene.game, move.by
     tied = claimants(scene).get(id)
     if tied is None:
-        raise Refusal(f"{who(id)} is not tied with another PC who has yet to act.", "E10")
+        raise Refusal(t("{name} is not tied with another PC who has yet to act.", name=who(id)), "E10")
     for turn in tied:
         turn.claimed = turn.actor == id
     put_before(game, id, tied[0].actor)
     if tied[0] in game.active:
         set_aside(scene, tied[0])
-    scene.say(f"{who(id)} goes next among the tied PCs.")
-    scene.label = f"{who(id)}’s claim"
+    scene.say(t("{name} goes next among the tied PCs.", name=who(id)))
+    scene.label = t("{name}’s claim", name=who(id))

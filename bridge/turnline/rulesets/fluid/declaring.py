@@ -2,21 +2,21 @@
 
 from collections import Counter
 
-from turnline import ROUND, Gist, Move, Refusal, listing, plural, someone, who
+from turnline import ROUND, Gist, Move, Refusal, listing, plural, someone, t, who
 from turnline.orders.parts import deal_blow
 
-from .state import Declaration, FluidState, GameScene, discard, order
+from .state import OUTCOMES, UNNAMED, Declaration, FluidState, GameScene, discard, order
 
 MOST_DECLARATIONS = 4000
-UNNAMED = "Acts"
-LOCKED = "This declaration is locked, and only the GM can unlock it."
+
+LOCKED = t("This declaration is locked, and only the GM can unlock it.")
 
 
 def unresolved(scene: GameScene, key: str) -> Declaration:
     for one in scene.game.listed:
         if one.key == key:
             return one
-    raise Refusal("Only an action that is still unresolved can be chosen.", "RF3")
+    raise Refusal(t("Only an action that is still unresolved can be chosen."), "RF3")
 
 
 def actions_taken(game: FluidState) -> Counter[str]:
@@ -26,7 +26,7 @@ def actions_taken(game: FluidState) -> Counter[str]:
 def enter(scene: GameScene, declaration: Declaration) -> Declaration:
     game = scene.game
     if len(game.listed) + len(game.resolved) >= MOST_DECLARATIONS:
-        raise Refusal(f"A round holds at most {MOST_DECLARATIONS} actions.", code="too_large")
+        raise Refusal(t("A round holds at most {most} actions.", most=MOST_DECLARATIONS), code="too_large")
     declaration.locked = scene.binding = scene.option("lock_on_declaration")
     game.listed.append(declaration)
     return declaration
@@ -35,7 +35,7 @@ def enter(scene: GameScene, declaration: Declaration) -> Declaration:
 def declare(scene: GameScene, move: Move) -> None:
     text, aim, movement = move.get("text") or UNNAMED, move.get("target"), move.get("movement", 0)
     one = enter(scene, Declaration(scene.new_key(), move.by, text, aim, movement, move["secret"]))
-    scene.say(f"{who(move.by)} declares: {one.label}")
+    scene.say(t("{name} declares: {label}", name=who(move.by), label=one.label))
     scene.label = one.title
 
 
@@ -50,15 +50,15 @@ def _changeable(scene: GameScene, key: str) -> Declaration:
 def amend(scene: GameScene, move: Move) -> None:
     one = _changeable(scene, move["card"])
     one.text = move["text"]
-    scene.say(f"{who(one.actor)} declares instead: {one.label}")
-    scene.label = f"the change to {one.title}"
+    scene.say(t("{name} declares instead: {label}", name=who(one.actor), label=one.label))
+    scene.label = t("the change to {title}", title=one.title)
 
 
 def retract(scene: GameScene, move: Move) -> None:
     one = _changeable(scene, move["card"])
     discard(scene.game, {one.key})
-    scene.say(f"{one.title} is retracted.")
-    scene.label = f"retracting {one.title}"
+    scene.say(t("{title} is retracted.", title=one.title))
+    scene.label = t("retracting {title}", title=one.title)
 
 
 def resolve(scene: GameScene, move: Move) -> None:
@@ -73,18 +73,25 @@ def resolve(scene: GameScene, move: Move) -> None:
         one.outcome, one.secret = move.get("outcome", one.outcome), False
         game.listed.remove(one)
         game.resolved.append(one)
-        manner = "" if one.outcome == "normal" else f", {one.outcome}"
-        scene.say(f"{one.title} resolves{manner}.", gist=_gist(one))
+        manner = OUTCOMES[one.outcome]
+        line = (
+            t("{title} resolves.", title=one.title)
+            if one.outcome == "normal"
+            else t("{title} resolves, {manner}.", title=one.title, manner=manner)
+        )
+        scene.say(line, gist=_gist(one))
     deal_blow(scene, move, next((one.target for one in block if one.target), None))
     for id in actors:
         scene.end_turn(id)
-    scene.label = f"resolving {listing([one.title for one in block])}"
+    scene.label = t("resolving {items}", items=listing([one.title for one in block]))
 
 
 def _gist(one: Declaration) -> Gist | None:
     """A declaration that says nothing is only a place in the order, and has no outcome."""
     if one.target:
-        return Gist((f"It is aimed at {someone(one.target)}.",), involved=(one.actor, one.target))
+        return Gist(
+            (t("It is aimed at {name}.", name=someone(one.target)),), involved=(one.actor, one.target)
+        )
     return Gist(involved=(one.actor,)) if (one.text, one.outcome) != (UNNAMED, "normal") else None
 
 
@@ -92,9 +99,13 @@ def end_round(scene: GameScene, move: Move) -> None:
     game = scene.game
     carried = [one for block in order(game) for one in block]
     for one in carried:
-        scene.say(f"{one.title} is {'carried over' if move['unresolved'] == 'carry' else 'discarded'}.")
-    scene.say(f"Round {game.number} ends.", "recap")
-    scene.label = f"the end of round {game.number}"
+        scene.say(
+            t("{title} is carried over.", title=one.title)
+            if move["unresolved"] == "carry"
+            else t("{title} is discarded.", title=one.title)
+        )
+    scene.say(t("Round {number} ends.", number=game.number), "recap")
+    scene.label = t("the end of round {number}", number=game.number)
     scene.state.game = FluidState(game.number + 1, carried if move["unresolved"] == "carry" else [])
     scene.pass_time(scene.option("round_seconds"))
     scene.signal(ROUND)
@@ -129,5 +140,5 @@ def let_fall(scene: GameScene) -> bool:
 def limit_reason(scene: GameScene, id: str, taken: int) -> str:
     limit = scene.option("action_limit")
     if limit and taken >= limit + scene.game.granted.get(id, 0):
-        return f"This table allows {plural(limit, 'action')} a round."
+        return t("This table allows {amount} a round.", amount=plural(limit, "action"))
     return ""

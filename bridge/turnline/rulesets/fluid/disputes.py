@@ -2,7 +2,7 @@
 
 from itertools import combinations, groupby
 
-from turnline import Answer, Dice, Gist, Move, Prompt, Refusal, listing, secret
+from turnline import Answer, Dice, Gist, Move, Prompt, Refusal, listing, secret, t
 
 from .declaring import unresolved
 from .state import (
@@ -18,7 +18,7 @@ from .state import (
 )
 
 PICK = "pick_winner"
-ROLLING = "A roll that has been called comes first."
+ROLLING = t("A roll that has been called comes first.")
 
 
 def agility(scene: GameScene, id: str) -> Dice:
@@ -41,13 +41,19 @@ def _opposed(scene: GameScene, keys: list[str]) -> list[Declaration]:
     """One declaration for each side, provided that something between them is still open (RF4)."""
     sides = list({one.block: one for one in (unresolved(scene, key) for key in keys)}.values())
     if len(sides) < 2:
-        raise Refusal("A dispute needs two sides, and linked actions are one.", "RF8")
+        raise Refusal(t("A dispute needs two sides, and linked actions are one."), "RF8")
     leaving = requirements(scene.game)
     pairs = combinations((one.block for one in sides), 2)
     chains = [chain(leaving, a, b) or chain(leaving, b, a) for a, b in pairs]
     if all(chains):
         steps = {(a.key, b.key): (a, b) for steps in chains for a, b in steps}
-        raise Refusal(f"That is settled already: {describe_chain(list(steps.values()))}.", "RF4")
+        raise Refusal(
+            t(
+                "That is settled already: {results}.",
+                results=describe_chain(list(steps.values())),
+            ),
+            "RF4",
+        )
     return sides
 
 
@@ -57,13 +63,13 @@ def dispute(scene: GameScene, move: Move) -> None:
     sides = _opposed(scene, move["cards"])
     keys = [one.key for one in sides]
     if any({one.first, one.second} == set(keys) for one in game.results):
-        raise Refusal("These two have been rolled for already. Delete that result to roll again.", "RF2")
+        raise Refusal(t("These two have been rolled for already. Delete that result to roll again."), "RF2")
     disputed = {one.block for one in sides}
     for one in game.listed:
         one.locked = one.locked or one.block in disputed
     game.dispute, scene.binding = Dispute([keys]), True
-    scene.say(f"The GM calls a roll between {listing([one.title for one in sides])}.")
-    scene.label = "the dispute"
+    scene.say(t("The GM calls a roll between {items}.", items=listing([one.title for one in sides])))
+    scene.label = t("the dispute")
 
 
 def roll(scene: GameScene) -> bool:
@@ -86,7 +92,7 @@ def roll(scene: GameScene) -> bool:
 def _throw(scene: GameScene, called: Dispute, tied: list[str]) -> None:
     known = scene.game.by_key()
     silent = any(scene.is_hidden(known[key].actor) for tier in called.tiers for key in tier)
-    wanted = [(id, agility(scene, id), "Physical Agility") for id in rollers(scene, tied).values()]
+    wanted = [(id, agility(scene, id), t("Physical Agility")) for id in rollers(scene, tied).values()]
     thrown = dict(zip(tied, scene.roll_all(wanted, secretly=silent), strict=True))
     for key, value in thrown.items():
         called.rolls.setdefault(key, []).append(value)
@@ -95,7 +101,7 @@ def _throw(scene: GameScene, called: Dispute, tied: list[str]) -> None:
     again = [tier for tier in called.tiers if len(tier) > 1]
     called.ties += bool(again)
     for tier in again:
-        text = f"{listing([known[key].title for key in tier])} are tied."
+        text = t("{items} are tied.", items=listing([known[key].title for key in tier]))
         scene.say(secret(text) if silent else text, "roll")
 
 
@@ -103,7 +109,13 @@ def _ask_gm(scene: GameScene, called: Dispute) -> None:
     known = scene.game.by_key()
     tier = next(tier for tier in called.tiers if len(tier) > 1)
     answers = [Answer(key, known[key].title) for key in tier]
-    scene.ask(PICK, None, f"The dice have tied {called.ties} times. Which goes first?", answers, tier[0])
+    scene.ask(
+        PICK,
+        None,
+        t("The dice have tied {ties} times. Which goes first?", ties=called.ties),
+        answers,
+        tier[0],
+    )
 
 
 def pick(scene: GameScene, prompt: Prompt, move: Move) -> None:
@@ -122,7 +134,7 @@ def _record(scene: GameScene, called: Dispute) -> None:
     game.dispute = None
     for first, second in combinations((known[key] for key in ranking), 2):
         if steps := chain(requirements(game), second.block, first.block):
-            scene.say(f"An earlier result stands: {describe_chain(steps)}.")
+            scene.say(t("An earlier result stands: {results}.", results=describe_chain(steps)))
         elif not any((r.first, r.second, r.struck) == (first.key, second.key, False) for r in game.results):
             _add_result(scene, first, second, _reason(scene, called, first, second))
 
@@ -131,20 +143,32 @@ def _reason(scene: GameScene, called: Dispute, first: Declaration, second: Decla
     throws = zip(called.rolls.get(first.key, ()), called.rolls.get(second.key, ()), strict=False)
     for ties, (high, low) in enumerate(throws):
         if high != low:
-            wording = f"{high} beats {low}{' on a reroll' if ties else ''}"
+            wording = (
+                t("{high} beats {low} on a reroll", high=high, low=low)
+                if ties
+                else t("{high} beats {low}", high=high, low=low)
+            )
             for id in rollers(scene, [first.key, second.key]).values():
-                wording = scene.result(id, wording, "the higher roll")
+                wording = scene.result(id, wording, t("the higher roll"))
             return wording
-    return "the GM’s call"
+    return t("the GM’s call")
 
 
 def _add_result(scene: GameScene, first: Declaration, second: Declaration, reason: str) -> None:
     scene.game.results.append(Result(scene.new_key(), first.key, second.key, reason))
     gist = Gist(involved=(first.actor, second.actor))
-    scene.say(f"{first.title} goes before {second.title}: {reason}.", gist=gist)
+    scene.say(
+        t(
+            "{title} goes before {other}: {reason}.",
+            title=first.title,
+            other=second.title,
+            reason=reason,
+        ),
+        gist=gist,
+    )
 
 
 def name_winner(scene: GameScene, move: Move) -> None:
     first, second = _opposed(scene, [move["card"], move["over"]])
-    _add_result(scene, first, second, "the GM’s call")
-    scene.label = f"the call for {first.title}"
+    _add_result(scene, first, second, t("the GM’s call"))
+    scene.label = t("the call for {title}", title=first.title)

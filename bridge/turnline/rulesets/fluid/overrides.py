@@ -1,9 +1,9 @@
 """The GM's last word (F2): moving, linking, locking and striking declarations."""
 
-from turnline import Move, Overrides, Refusal, listing, secret, who
+from turnline import Move, Overrides, Refusal, listing, phrase, secret, t, who
 
-from .declaring import UNNAMED, enter, unresolved
-from .state import Declaration, FluidState, GameScene, blocks, discard, order
+from .declaring import enter, unresolved
+from .state import OUTCOMES, UNNAMED, Declaration, FluidState, GameScene, blocks, discard, order
 
 
 def _relist(scene: GameScene, moved: Declaration, before: Declaration | None, move: Move) -> None:
@@ -16,22 +16,27 @@ def _relist(scene: GameScene, moved: Declaration, before: Declaration | None, mo
     for actor in {one.actor for one in team}:
         own = [[one.key for one in each if one.actor == actor] for each in (listed, game.listed)]
         if own[0] != own[1] and not move.forced:
-            raise Refusal(f"{who(actor)}’s own actions stay in the order declared.", "RF2")
+            raise Refusal(t("{name}’s own actions stay in the order declared.", name=who(actor)), "RF2")
     index, known = {one.key: n for n, one in enumerate(listed)}, game.by_key()
     standing = (one for one in game.results if not one.struck and one.first in index and one.second in index)
     against = [one for one in standing if index[one.first] > index[one.second]]
-    wording = [f"{known[one.first].title} before {known[one.second].title}" for one in against]
+    wording = [
+        t("{title} before {other}", title=known[one.first].title, other=known[one.second].title)
+        for one in against
+    ]
     if against and not move["confirm"]:
-        raise Refusal(f"This strikes out a result: {listing(wording)}.", "RF4", confirm={"confirm": True})
+        raise Refusal(
+            t("This strikes out a result: {items}.", items=listing(wording)), "RF4", confirm={"confirm": True}
+        )
     for result, text in zip(against, wording, strict=True):
         result.struck = True
-        scene.say(f"The GM strikes out a result: {text}.", "override")
+        scene.say(t("The GM strikes out a result: {text}.", text=text), "override")
     game.listed = listed
 
 
 class ListOverrides(Overrides[FluidState]):
-    act_now_line = "The GM hands the turn to {name}."
-    grant_line = "The GM grants {name} one more action this round."
+    act_now_line = phrase("The GM hands the turn to {name}.")
+    grant_line = phrase("The GM grants {name} one more action this round.")
     grant_is_secret = True
 
     def skip(self, scene: GameScene, move: Move) -> None:
@@ -56,12 +61,14 @@ class ListOverrides(Overrides[FluidState]):
         game, moved = scene.game, unresolved(scene, key)
         follower = unresolved(scene, before) if before else None
         if follower and follower.block == moved.block:
-            raise Refusal("An action cannot go before its own team.", "RF8")
+            raise Refusal(t("An action cannot go before its own team."), "RF8")
         if follower and game.handed and follower.block == unresolved(scene, game.handed).block:
             # Whoever has been handed the turn keeps it.
             follower = _first_but(order(game)[1:], moved)
         _relist(scene, moved, follower, move)
-        return f"The GM moves {moved.title} {f'before {follower.title}' if follower else 'to the end'}."
+        if follower:
+            return t("The GM moves {name} before {other}.", name=moved.title, other=follower.title)
+        return t("The GM moves {name} to the end.", name=moved.title)
 
 
 ORDER = ListOverrides()
@@ -79,33 +86,38 @@ def link(scene: GameScene, move: Move) -> None:
     for one in team:
         one.link = name
     if len(order(game)) < len(blocks(game)):
-        raise Refusal("Another action has to come between these, so they cannot move as one.", "RF8")
-    scene.say(f"The GM links {listing([one.title for one in team])}.", "override")
-    scene.label = "the link"
+        raise Refusal(t("Another action has to come between these, so they cannot move as one."), "RF8")
+    scene.say(t("The GM links {items}.", items=listing([one.title for one in team])), "override")
+    scene.label = t("the link")
 
 
 def unlink(scene: GameScene, move: Move) -> None:
     one = unresolved(scene, move["card"])
     for member in blocks(scene.game)[one.block]:
         member.link = ""
-    scene.say(f"The GM splits up the team of {one.title}.", "override")
-    scene.label = "the unlinking"
+    scene.say(t("The GM splits up the team of {title}.", title=one.title), "override")
+    scene.label = t("the unlinking")
 
 
 def lock(scene: GameScene, move: Move) -> None:
     one = unresolved(scene, move["card"])
     one.locked = move.action == "lock"
-    wording = f"The GM {move.action}s {one.title}."
-    # A roll against someone hidden locks a card without a word, so locking by hand has to look the same.
-    scene.say(secret(wording) if one.locked else wording, "override")
-    scene.label = f"{move.action}ing {one.title}"
+    scene.say(
+        secret(t("The GM locks {title}.", title=one.title))
+        if one.locked
+        else t("The GM unlocks {title}.", title=one.title),
+        "override",
+    )
+    scene.label = (
+        t("locking {title}", title=one.title) if one.locked else t("unlocking {title}", title=one.title)
+    )
 
 
 def edit_declaration(scene: GameScene, move: Move) -> None:
     one = unresolved(scene, move["card"])
     one.text = move["text"]
-    scene.say(f"The GM changes a declaration to {one.title}.", "override")
-    scene.label = f"the change to {one.title}"
+    scene.say(t("The GM changes a declaration to {title}.", title=one.title), "override")
+    scene.label = t("the change to {title}", title=one.title)
 
 
 def strike(scene: GameScene, move: Move) -> None:
@@ -116,23 +128,28 @@ def strike(scene: GameScene, move: Move) -> None:
 def _strike(scene: GameScene, struck: list[Declaration]) -> None:
     discard(scene.game, {one.key for one in struck})
     for one in struck:
-        scene.say(f"The GM strikes {one.title}.", "override")
-        scene.label = f"striking {one.title}"
+        scene.say(t("The GM strikes {title}.", title=one.title), "override")
+        scene.label = t("striking {title}", title=one.title)
 
 
 def set_outcome(scene: GameScene, move: Move) -> None:
     one = scene.game.by_key().get(move["card"])
     if one is None:
-        raise Refusal("Only a declaration has an outcome.")
+        raise Refusal(t("Only a declaration has an outcome."))
     one.outcome = move["outcome"]
-    scene.say(f"The GM marks {one.title} as {one.outcome}.", "override")
-    scene.label = f"marking {one.title}"
+    manner = OUTCOMES[one.outcome]
+    scene.say(t("The GM marks {title} as {manner}.", title=one.title, manner=manner), "override")
+    scene.label = t("marking {title}", title=one.title)
 
 
 def delete_result(scene: GameScene, move: Move) -> None:
     game, known = scene.game, scene.game.by_key()
     result = next(one for one in game.results if one.key == move["result"])
     game.results.remove(result)
-    wording = f"{known[result.first].title} before {known[result.second].title}"
-    scene.say(f"The GM deletes a result: {wording}.", "override")
-    scene.label = "deleting the result"
+    wording = t(
+        "{title} before {other}",
+        title=known[result.first].title,
+        other=known[result.second].title,
+    )
+    scene.say(t("The GM deletes a result: {wording}.", wording=wording), "override")
+    scene.label = t("deleting the result")

@@ -1,6 +1,6 @@
 """This is the Fluid ruleset, which hands most of the engine's calls to the modules beside it."""
 
-from turnline import ROUND, Lane, Move, Ruleset, Until, manifest_fields, manifest_presets, who
+from turnline import ROUND, Lane, Move, Ruleset, Until, manifest_fields, manifest_presets, t, who
 
 from . import declaring, disputes
 from .offers import ACTIONS, list_offers
@@ -10,8 +10,8 @@ from .track import build_outlook, build_track
 
 class Fluid(Ruleset[FluidState]):
     id = "fluid"
-    title = "Fluid order (Flex RPG)"
-    summary = "Everyone declares, the GM orders the list, and dice settle only the disputes."
+    title = t("Fluid order (Flex RPG)")
+    summary = t("Everyone declares, the GM orders the list, and dice settle only the disputes.")
     state = FluidState
     layout = "list"
     stats = manifest_fields(MANIFEST["stats"])
@@ -36,7 +36,7 @@ class Fluid(Ruleset[FluidState]):
     def drop(self, scene: GameScene, id: str) -> None:
         if any(one.actor == id for one in scene.game.listed):
             scene[id].falling = True
-            scene.say(f"{who(id)} drops; what they declared stands until the GM resolves it.")
+            scene.say(t("{name} drops; what they declared stands until the GM resolves it.", name=who(id)))
         else:
             scene.take_out(id)
 
@@ -49,8 +49,8 @@ class Fluid(Ruleset[FluidState]):
         discard(scene.game, {one.key for one in scene.game.resolved if one.actor == id})
 
     def moment(self, scene: GameScene) -> str:
-        return f"Round {scene.game.number}"
+        return t("Round {number}", number=scene.game.number)
 
     def lane_for(self, scene: GameScene, until: Until) -> Lane | None:
         number = scene.game.number + until.count
-        return Lane(number, f"Round {number}", []) if until.on == ROUND else None
+        return Lane(number, t("Round {number}", number=number), []) if until.on == ROUND else None

@@ -10,11 +10,15 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct, field
 
-from turnline import Scene, read_manifest, secret, who
+from turnline import Scene, phrase, read_manifest, secret, t, who
 
 MANIFEST = read_manifest("fluid")
 
 Resolution = Literal["normal", "disadvantaged", "foiled"]
+
+
+OUTCOMES = {"normal": t("normal"), "disadvantaged": t("disadvantaged"), "foiled": t("foiled")}
+UNNAMED = phrase("Acts")
 
 
 class Declaration(Struct, omit_defaults=True):
@@ -33,15 +37,22 @@ class Declaration(Struct, omit_defaults=True):
         return self.link or self.key
 
     @property
+    def words(self) -> str:
+        return t(UNNAMED) if self.text == UNNAMED else self.text
+
+    @property
     def label(self) -> str:
-        return secret(self.text, "A secret action", of=self.actor) if self.secret else self.text
+        return secret(self.words, t("A secret action"), of=self.actor) if self.secret else self.words
 
     @property
     def title(self) -> str:
         """As a sentence names it: whose it is, and its text in quotes."""
-        quoted = f"“{self.text}”"
-        shown = secret(quoted, "secret action", of=self.actor) if self.secret else quoted
-        return f"{who(self.actor)}’s {shown}"
+        exact = t("{name}’s “{words}”", name=who(self.actor), words=self.words)
+        return (
+            secret(exact, t("{name}’s secret action", name=who(self.actor)), of=self.actor)
+            if self.secret
+            else exact
+        )
 
 
 class Result(Struct, omit_defaults=True):
@@ -145,7 +156,9 @@ def chain(leaving: dict[str, list[Requirement]], start: str, goal: str) -> list[
 
 
 def describe_chain(steps: list[Requirement]) -> str:
-    return "; ".join(f"{first.title} is before {second.title}" for first, second in steps)
+    return "; ".join(
+        t("{title} is before {other}", title=first.title, other=second.title) for first, second in steps
+    )
 
 
 def discard(game: FluidState, keys: set[str]) -> None:

@@ -3,31 +3,39 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from turnline import Board, Card, Lane, Outlook, Section, Track, listing, numbers, plural, secret, who
+from turnline import Board, Card, Lane, Outlook, Section, Track, listing, numbers, plural, secret, t, who
 from turnline.orders.parts import CardState
 
 from . import disputes, odds
 from .declaring import actions_taken
-from .state import Declaration, GameScene, order
+from .state import OUTCOMES, Declaration, GameScene, order
 
 
 def build_track(scene: GameScene) -> Track:
     game = scene.game
     queue, reasons = order(game), _reasons(scene)
     seen = Counter(one.link for one in game.by_key().values() if one.link and not scene.is_hidden(one.actor))
-    cards = [_card(scene, one, "done", "Resolved, so it stays where it is.", seen) for one in game.resolved]
+    cards = [
+        _card(scene, one, "done", t("Resolved, so it stays where it is."), seen) for one in game.resolved
+    ]
     declared = {one.actor for one in game.resolved}
     for number, block in enumerate(queue):
         for one in block:
-            why = reasons[one.key] + ("It follows their earlier action. " if one.actor in declared else "")
+            why = reasons[one.key] + (
+                t("It follows their earlier action.") + " " if one.actor in declared else ""
+            )
             state: CardState = "active" if game.handed and not number else "waiting"
             cards.append(
-                _card(scene, one, state, why + "Where no roll applies, the GM’s list decides.", seen)
+                _card(scene, one, state, why + t("Where no roll applies, the GM’s list decides."), seen)
             )
             declared.add(one.actor)
-    heading = f"Round {game.number}"
-    boards = [Board("This round", [Section("Results", _results(scene)), Section("So far", _tallies(scene))])]
-    waiting = "Declare what you do; the GM resolves the list from the top."
+    heading = t("Round {number}", number=game.number)
+    boards = [
+        Board(
+            t("This round"), [Section(t("Results"), _results(scene)), Section(t("So far"), _tallies(scene))]
+        )
+    ]
+    waiting = t("Declare what you do; the GM resolves the list from the top.")
     return Track([Lane(game.number, heading, cards, now=True)], heading, game.number, boards, waiting=waiting)
 
 
@@ -36,21 +44,25 @@ def _card(scene: GameScene, one: Declaration, state: CardState, why: str, seen: 
     notes, link = list(_notes(scene, one, resolved=state == "done")), one.link
     if link:
         alone = seen[link] == 1 and not scene.is_hidden(one.actor)
-        notes.append(secret("team") if alone else "team")
+        notes.append(secret(t("team")) if alone else t("team"))
         link = "" if alone else link
     return Card(one.key, one.actor, one.label, state, tuple(notes), why, link=link)
 
 
 def _notes(scene: GameScene, one: Declaration, *, resolved: bool) -> Iterator[str]:
     if one.outcome != "normal":
-        yield one.outcome
+        yield OUTCOMES[one.outcome]
     if one.locked and not resolved:
-        yield "locked"
-    details = [f"moves {one.movement}"] if one.movement else []
+        yield t("locked")
+    details = [t("moves {movement}", movement=one.movement)] if one.movement else []
     if one.target:
         gone = one.target not in scene or scene[one.target].out
-        details.append(f"at {who(one.target)}{', who is out' if gone and not resolved else ''}")
-    yield from (secret(text, of=one.actor) for text in ["secret", *details]) if one.secret else details
+        details.append(
+            t("at {name}, who is out", name=who(one.target))
+            if gone and not resolved
+            else t("at {name}", name=who(one.target))
+        )
+    yield from (secret(text, of=one.actor) for text in [t("secret"), *details]) if one.secret else details
 
 
 def _reasons(scene: GameScene) -> dict[str, str]:
@@ -61,19 +73,29 @@ def _reasons(scene: GameScene) -> dict[str, str]:
         if result.struck:
             continue
         first, second = known[result.first], known[result.second]
-        for one, word, other in ((first, "Before", second), (second, "After", first)):
-            text = f"{word} {other.title}: {result.reason}. "
-            reasons[one.key] += secret(text) if scene.is_hidden(other.actor) else text
+        before, after = (
+            t("Before {title}: {reason}.", title=second.title, reason=result.reason),
+            t("After {title}: {reason}.", title=first.title, reason=result.reason),
+        )
+        for one, text, other in ((first, before, second), (second, after, first)):
+            reasons[one.key] += secret(f"{text} ") if scene.is_hidden(other.actor) else f"{text} "
     return reasons
 
 
 def _results(scene: GameScene) -> list[str]:
     known = scene.game.by_key()
-    return [
-        f"{known[one.first].title} before {known[one.second].title}: {one.reason}"
-        + (" (struck out)" if one.struck else "")
-        for one in scene.game.results
-    ]
+    lines = []
+    for one in scene.game.results:
+        line = (
+            t(
+                "{title} before {other}",
+                title=known[one.first].title,
+                other=known[one.second].title,
+            )
+            + f": {one.reason}"
+        )
+        lines.append(t("{line} (struck out)", line=line) if one.struck else line)
+    return lines
 
 
 def _tallies(scene: GameScene) -> list[str]:
@@ -90,9 +112,17 @@ def _tallies(scene: GameScene) -> list[str]:
 def _movement_left(scene: GameScene, id: str, moved: int) -> str:
     allowance = scene.peek(id, "movement")
     if allowance is None:
-        return f", moves {moved}" if moved else ""
+        return ", " + t("moves {movement}", movement=moved) if moved else ""
     left = int(allowance) - moved
-    return numbers(id, f", {left} of {allowance} movement left" if left >= 0 else f", moves {-left} too far")
+    return numbers(
+        id,
+        ", "
+        + (
+            t("{left} of {allowance} movement left", left=left, allowance=allowance)
+            if left >= 0
+            else t("moves {left} too far", left=-left)
+        ),
+    )
 
 
 def build_outlook(scene: GameScene, actor: str | None) -> Outlook | None:
@@ -102,22 +132,27 @@ def build_outlook(scene: GameScene, actor: str | None) -> Outlook | None:
     queue = [one for block in order(game) for one in block]
     own = [number for number, one in enumerate(queue) if one.actor == actor]
     if not own:
-        return Outlook(f"Next: {queue[0].title}.") if queue else None
+        return Outlook(t("Next: {title}.", title=queue[0].title)) if queue else None
     ahead = [one for one in queue[: own[-1]] if not scene.is_hidden(one.actor)]
-    where = f"after {ahead[-1].title}" if ahead else "first"
-    return Outlook(f"{queue[own[-1]].title} would come {where}.", actor, game.number)
+    title = queue[own[-1]].title
+    text = (
+        t("{title} would come after {other}.", title=title, other=ahead[-1].title)
+        if ahead
+        else t("{title} would come first.", title=title)
+    )
+    return Outlook(text, actor, game.number)
 
 
 def _odds(scene: GameScene, tied: list[str]) -> str:
     rollers = list(disputes.rollers(scene, tied).values())
     dice = [disputes.agility(scene, id) for id in rollers]
-    plain = "The highest roll goes first, and ties are rerolled."
+    plain = t("The highest roll goes first, and ties are rerolled.")
     chances = odds.chances(dice)
     if chances is None:
         return plain
     sides = zip(rollers, dice, chances, strict=True)
-    each = [f"{who(id)} ({die}) {chance:.0%}" for id, die, chance in sides]
-    text = f"Odds of going first: {listing(each)}."
+    each = [f"{who(id)} ({die}) " + t("{number}%", number=f"{100 * chance:.0f}") for id, die, chance in sides]
+    text = t("Odds of going first: {items}.", items=listing(each))
     for id in rollers:
         text = numbers(id, text, plain)
     return text

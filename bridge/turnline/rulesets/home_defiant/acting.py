@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from turnline import PRONE, Move, Refusal, Scalar, invalid, who
+from turnline import PRONE, Move, Refusal, Scalar, invalid, t, who
 
 from . import action_table, checks, forms, long_actions, moving, pricing, tags, turns
 from .action_table import time_text
@@ -17,19 +17,23 @@ def take(scene: GameScene, move: Move) -> None:
     (slots, spare), left = pricing.price(scene, move, attempt), max(TURN - turn.spent, 0)
     split = slots > left and (move["long"] or not move.forced)
     if split and not left:
-        raise Refusal(f"{who(move.by)} has spent all {TURN} slots of this turn.", "T11")
-    if split and not move["long"]:
-        takes = f"{attempt.kind.label} takes {time_text(scene, slots)}, with {time_text(scene, left)} left"
         raise Refusal(
-            f"{takes}. Start it as a long action? An attack can break it.", "T13", confirm={"long": True}
+            t("{name} has spent all {turn} slots of this turn.", name=who(move.by), turn=TURN), "T11"
         )
+    if split and not move["long"]:
+        needed, rest = time_text(scene, slots), time_text(scene, left)
+        takes = t(
+            "{label} takes {needed}, with {rest} left.", label=attempt.kind.label, needed=needed, rest=rest
+        )
+        question = t("Start it as a long action? An attack can break it.")
+        raise Refusal(f"{takes} {question}", "T13", confirm={"long": True})
     if not split:
         # Asked for now, before anything is paid, so that the GM can still call the action off.
         scene.need(checks.stats_for(scene, attempt))
     _use_potential(scene, move, attempt)
     count_action(scene.game)
     if slots > left and not split:
-        scene.say(f"The GM lets {who(move.by)} go past {TURN} slots.", "override")
+        scene.say(t("The GM lets {name} go past {turn} slots.", name=who(move.by), turn=TURN), "override")
     if split:
         long_actions.start(scene, turn, attempt, slots, spare)
     else:
@@ -45,7 +49,7 @@ def declare(scene: GameScene, move: Move, action: str) -> Attempt:
     aims: list[str] = move.get("targets") or ([target] if target else [])
     for one in aims:
         if not can_be_target(scene, kind, one) or (one == id and kind.target and not kind.is_aid):
-            raise Refusal("Pick someone else who is on the timeline.")
+            raise Refusal(t("Pick someone else who is on the timeline."))
     args: dict[str, Scalar] = {
         name: value
         for name, value in move.args.items()
@@ -55,7 +59,7 @@ def declare(scene: GameScene, move: Move, action: str) -> Attempt:
         kind = replace(kind, check=forms.pair(move, "first", "second"))
         if move.get("attack"):
             if target in (None, id):
-                raise invalid("An attack needs someone else as its target.", "target")
+                raise invalid(t("An attack needs someone else as its target."), "target")
             kind = replace(
                 kind,
                 effect="attack",
@@ -63,7 +67,7 @@ def declare(scene: GameScene, move: Move, action: str) -> Attempt:
                 against=action_table.STRIKE.against,
             )
     if action == "move.stand" and not move.forced and not scene.effects(target or id, PRONE):
-        raise Refusal(f"{who(target or id)} is not Prone.", "A26")
+        raise Refusal(t("{name} is not Prone.", name=who(target or id)), "A26")
     if kind.effect == "share":
         args["attribute"] = _attribute_to_lend(scene, move)
     first, path = aims[0] if aims else None, move.get("path", [])
@@ -81,13 +85,20 @@ def _attribute_to_lend(scene: GameScene, move: Move) -> str:
         scene.need({move.by: pool, move["target"]: pool})
         return max(pool, key=lambda name: scene.stat(move.by, name) - scene.stat(move["target"], name))
     if named is None or (pool and named not in pool):
-        choices = f": {checks.named(scene, pool)}" if pool else ""
-        raise invalid(f"Name one that the check uses{choices}.", "attribute")
+        choices = checks.named(scene, pool)
+        raise invalid(
+            t("Name one that the check uses: {choices}.", choices=choices)
+            if pool
+            else t("Name one that the check uses."),
+            "attribute",
+        )
     return str(named)
 
 
 def _use_potential(scene: GameScene, move: Move, attempt: Attempt) -> None:
     points = attempt.kind.potential + move.get("potential", 0) + move.get("double", False)
     if tags.lacks_potential(scene, attempt.actor, points) and not move.forced:
-        raise Refusal(f"{who(attempt.actor)} has less than {points} Potential.", "RT22")
+        raise Refusal(
+            t("{name} has less than {points} Potential.", name=who(attempt.actor), points=points), "RT22"
+        )
     tags.spend_potential(scene, attempt.actor, points)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from turnline import Answer, Move, Prompt, secret, who
+from turnline import Answer, Move, Prompt, phrase, secret, t, who
 
 from . import attack, checks, delays, exposure, harm, instincts, moving, outcomes, reach, reaction_windows
 from .resolvers import EXPOSING, MANEUVERS, RESOLVERS
@@ -31,9 +31,9 @@ def advance(scene: GameScene) -> bool:
 
 def _lose_target(scene: GameScene, attempt: Attempt) -> None:
     if len(attempt.aims) > 1:
-        attempt.told.append(f"{who(attempt.aim)} is gone.")
+        attempt.told.append(t("{name} is gone.", name=who(attempt.aim)))
     else:
-        attempt.title = f"{who(attempt.actor)}’s target is gone, and the time stays paid."
+        attempt.title = t("{name}’s target is gone, and the time stays paid.", name=who(attempt.actor))
 
 
 def _follow_instinct(scene: GameScene, attempt: Attempt, prompts: list[Prompt]) -> bool:
@@ -70,7 +70,11 @@ def begin(scene: GameScene, attempt: Attempt) -> str | None:
     if target and reach.beyond(scene, attempt.actor, target, attempt.kind.range):
         with outcomes.telling(scene, attempt):
             scene.say(
-                f"{who(target)} is out of {who(attempt.actor)}’s range: the GM rules whether it counts."
+                t(
+                    "{name} is out of {other}’s range: the GM rules whether it counts.",
+                    name=who(target),
+                    other=who(attempt.actor),
+                )
             )
     if attempt.kind.effect == "attack":
         return attack.declare(scene, attempt)
@@ -90,14 +94,14 @@ def _ask_footing(scene: GameScene, attempt: Attempt) -> None:
     higher, lower = _footings(scene, id)
     if scene.option("reactions") and scene.stat(id, higher) != scene.stat(id, lower):
         answers = (
-            Answer(higher, higher.capitalize(), "higher", order="footing"),
-            Answer(lower, lower.capitalize()),
+            Answer(higher, t(higher.capitalize()), t("higher"), order="footing"),
+            Answer(lower, t(lower.capitalize())),
         )
         reaction_windows.ask(
             scene,
             attempt,
             id,
-            f"{outcomes.headline(scene, attempt)}. Resist with Martial and:",
+            f"{outcomes.headline(scene, attempt)}. " + t("Resist with Martial and:"),
             answers,
             higher,
         )
@@ -108,7 +112,7 @@ def check(scene: GameScene, attempt: Attempt) -> str | None:
         against = attempt.kind.against
         if attempt.kind.effect in MANEUVERS:
             against = ("martial", attempt.reactions.get(attempt.aim) or _footings(scene, attempt.aim)[0])
-        checks.contest(scene, attempt, against, "to resist")
+        checks.contest(scene, attempt, against, phrase("{pool} to resist"))
     with outcomes.telling(scene, attempt):
         attempt.title = RESOLVERS[attempt.kind.effect](scene, attempt)
         harm.affect(scene, attempt)
@@ -122,10 +126,10 @@ def check(scene: GameScene, attempt: Attempt) -> str | None:
 def answer(scene: GameScene, prompt: Prompt, move: Move) -> None:
     attempt, choice = next(one for one in scene.game.stack if one.key == prompt.data["deed"]), move["choice"]
     if prompt.actor is None:
-        scene.label = "going on"
+        scene.label = t("going on")
         return
     label = next(one.label for one in prompt.answers if one.choice == choice)
-    scene.label = f"{who(prompt.actor)}’s answer ({label})"
+    scene.label = t("{name}’s answer ({label})", name=who(prompt.actor), label=label)
     _settle(scene, attempt, move)
 
 
@@ -141,7 +145,7 @@ def _settle(scene: GameScene, attempt: Attempt, move: Move) -> None:
         exposure.choose(scene, attempt, id, move["kind"])
     else:
         # That an NPC had the chance is for the GM to know.
-        text = f"{who(id)} passes."
+        text = t("{name} passes.", name=who(id))
         scene.say(secret(text) if scene[id].side == "npc" else text)
 
 

@@ -8,13 +8,15 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from turnline import invalid, plural, read_manifest
+from turnline import invalid, plural, read_manifest, t, with_messages
 
 from .state import GameScene, ListedAction, slot_seconds, slots_for
 
 MANIFEST = read_manifest("home-defiant")
-ACTIONS = msgspec.convert(MANIFEST["actions"], dict[str, ListedAction])
-REACTIONS = msgspec.convert(MANIFEST["reactions"], dict[str, ListedAction])
+ACTIONS, REACTIONS = (
+    {id: msgspec.convert(with_messages(entry), ListedAction) for id, entry in MANIFEST[part].items()}
+    for part in ("actions", "reactions")
+)
 STRIKE = ACTIONS["attack.strike"]
 ATTRIBUTES = (
     "focus",
@@ -111,17 +113,23 @@ def check_options(options: Mapping[str, Any]) -> None:
         name: options.get(name, MANIFEST["options"][name]["default"]) for name in ("hit_on", "die_sides")
     }
     if chosen["hit_on"] > chosen["die_sides"]:
-        raise invalid(f"A d{chosen['die_sides']} never shows {chosen['hit_on']}.", "options", "hit_on")
+        raise invalid(
+            t("A d{die_sides} never shows {hit_on}.", die_sides=chosen["die_sides"], hit_on=chosen["hit_on"]),
+            "options",
+            "hit_on",
+        )
     added = _read(options.get("custom_actions", {}), dict[str, Any], "options", "custom_actions")
     if len(added) > MOST_CUSTOM:
-        raise invalid(f"A table has at most {MOST_CUSTOM}.", "options", "custom_actions")
+        raise invalid(t("A table has at most {most}.", most=MOST_CUSTOM), "options", "custom_actions")
     for id, entry in added.items():
         read_custom(id, entry, "options", "custom_actions", id[:40])
     for id, cost in _read(options.get("costs", {}), dict[str, Any], "options", "costs").items():
         if id not in ACTIONS | REACTIONS | added:
-            raise invalid("There is no such action.", "options", "costs", id[:40])
+            raise invalid(t("There is no such action."), "options", "costs", id[:40])
         if type(cost) is not int or not 0 <= cost <= LARGEST:
-            raise invalid(f"Must be a whole number of seconds from 0 to {LARGEST}.", "options", "costs", id)
+            raise invalid(
+                t("Must be a whole number of seconds from 0 to {most}.", most=LARGEST), "options", "costs", id
+            )
 
 
 def _read(value: Any, shape: Any, *field: str) -> Any:
@@ -135,19 +143,37 @@ def read_custom(id: str, entry: Any, *field: str) -> ListedAction:
     kind: ListedAction = _read(entry, ListedAction, *field)
     numbers = (kind.cost, kind.range or 0, kind.damage, kind.heal, kind.potential)
     for fine, problem in (
-        (CUSTOM_ID.fullmatch(id) and id not in ACTIONS, "Its id must be a new word of up to 32 characters"),
-        (0 < len(kind.label.strip()) <= LONGEST_LABEL, f"Its label must be 1 to {LONGEST_LABEL} characters"),
-        (all(0 <= number <= LARGEST for number in numbers), f"Its numbers must be from 0 to {LARGEST}"),
-        (kind.effect in CUSTOM_EFFECTS, f"Its effect must be one of: {', '.join(CUSTOM_EFFECTS)}"),
-        (len(kind.check) in (0, 2) and len(kind.against) in (0, 2), "A check has two attributes"),
-        (set(kind.check + kind.against) <= set(ATTRIBUTES), f"The attributes are: {', '.join(ATTRIBUTES)}"),
-        (kind.check or not kind.against, "It needs a check of its own to be rolled against"),
-        (kind.effect != "attack" or (kind.target and kind.check), "An attack needs a target and a check"),
-        (kind.target or not (kind.heal or kind.status), "To heal or to give a Status, it needs a target"),
-        (kind.target or kind.targets == 1, "To have several targets, it needs `target`"),
-        (1 <= kind.targets <= MOST_TARGETS, f"It can have 1 to {MOST_TARGETS} targets"),
-        (1 <= kind.severity <= MOST_SEVERITY, f"Its Severity must be from 1 to {MOST_SEVERITY}"),
-        (len(kind.status) <= LONGEST_STATUS, f"Its Status is at most {LONGEST_STATUS} characters"),
+        (
+            CUSTOM_ID.fullmatch(id) and id not in ACTIONS,
+            t("Its id must be a new word of up to 32 characters"),
+        ),
+        (
+            0 < len(kind.label.strip()) <= LONGEST_LABEL,
+            t("Its label must be 1 to {most} characters", most=LONGEST_LABEL),
+        ),
+        (
+            all(0 <= number <= LARGEST for number in numbers),
+            t("Its numbers must be from 0 to {most}", most=LARGEST),
+        ),
+        (
+            kind.effect in CUSTOM_EFFECTS,
+            t("Its effect must be one of: {items}", items=", ".join(CUSTOM_EFFECTS)),
+        ),
+        (len(kind.check) in (0, 2) and len(kind.against) in (0, 2), t("A check has two attributes")),
+        (
+            set(kind.check + kind.against) <= set(ATTRIBUTES),
+            t("The attributes are: {items}", items=", ".join(ATTRIBUTES)),
+        ),
+        (kind.check or not kind.against, t("It needs a check of its own to be rolled against")),
+        (kind.effect != "attack" or (kind.target and kind.check), t("An attack needs a target and a check")),
+        (kind.target or not (kind.heal or kind.status), t("To heal or to give a Status, it needs a target")),
+        (kind.target or kind.targets == 1, t("To have several targets, it needs `target`")),
+        (1 <= kind.targets <= MOST_TARGETS, t("It can have 1 to {most} targets", most=MOST_TARGETS)),
+        (1 <= kind.severity <= MOST_SEVERITY, t("Its Severity must be from 1 to {most}", most=MOST_SEVERITY)),
+        (
+            len(kind.status) <= LONGEST_STATUS,
+            t("Its Status is at most {most} characters", most=LONGEST_STATUS),
+        ),
     ):
         if not fine:
             raise invalid(f"{problem}.", *field)

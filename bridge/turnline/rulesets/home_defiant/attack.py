@@ -5,7 +5,7 @@ Each stage returns the name of the next. Bystanders are asked before the roll, a
 
 from msgspec.structs import replace
 
-from turnline import Answer, numbers, secret, someone, who
+from turnline import Answer, listing, numbers, phrase, secret, someone, t, who
 
 from . import (
     action_table,
@@ -26,10 +26,9 @@ CONSENT, DODGE_AND_CONSENT = "consent", "dodge_consent"
 
 
 def _attacks(scene: GameScene, attempt: Attempt) -> str:
-    weapon = f" ({attempt.args.get('note') or attempt.kind.label})"
-    # The name of a hidden creature's weapon may say what it is.
-    wording = secret(weapon, of=attempt.actor) if scene.is_hidden(attempt.actor) else weapon
-    return f"{someone(attempt.actor)} attacks {who(attempt.aim)}{wording}"
+    vague = t("{name} attacks {other}", name=someone(attempt.actor), other=who(attempt.aim))
+    exact = f"{vague} ({attempt.args.get('note') or attempt.kind.label})"
+    return secret(exact, vague, of=attempt.actor) if scene.is_hidden(attempt.actor) else exact
 
 
 def declare(scene: GameScene, attempt: Attempt) -> str:
@@ -37,17 +36,26 @@ def declare(scene: GameScene, attempt: Attempt) -> str:
     scene.say(f"{_attacks(scene, attempt)}.")
     attempt.title = attempt.title or outcomes.headline(scene, attempt)
     if attempt.action == "attack.provoke" and attempt.aim not in tags.with_weakpoint(scene, "mental"):
-        scene.say(f"No mental Weakpoint is recorded on {who(attempt.aim)}: the GM rules whether it works.")
+        scene.say(
+            t(
+                "No mental Weakpoint is recorded on {name}: the GM rules whether it works.",
+                name=who(attempt.aim),
+            )
+        )
     for id in protectors(scene, attempt):
         wanted = scene.option("ask_protectors") or reaction_windows.always(scene, id, "sacrifice", "defend")
         if wanted and is_near(scene, id, attempt):
             answers = (
-                reaction_windows.answer_for(scene, id, "sacrifice", ", and you are the target"),
-                reaction_windows.answer_for(scene, id, "defend", ", only if there is damage to take"),
-                Answer(PASS, "Stay out of it"),
+                reaction_windows.answer_for(scene, id, "sacrifice", t("and you are the target")),
+                reaction_windows.answer_for(scene, id, "defend", t("only if there is damage to take")),
+                Answer(PASS, t("Stay out of it")),
             )
             reaction_windows.ask(
-                scene, attempt, id, f"{_threat(scene, attempt)}{_most(scene, attempt)}. Step in?", answers
+                scene,
+                attempt,
+                id,
+                f"{_threat(scene, attempt)}{_most(scene, attempt)}. " + t("Step in?"),
+                answers,
             )
     return "guard"
 
@@ -65,14 +73,17 @@ def is_near(scene: GameScene, id: str, attempt: Attempt) -> bool:
 def _most(scene: GameScene, attempt: Attempt) -> str:
     """The damage at stake before the roll, for those who may know the attacker's pool."""
     pool = checks.size(scene, checks.of_actor(attempt)) if attempt.hits is None else attempt.hits
-    return numbers(attempt.actor, f": up to {pool + attempt.kind.damage} damage") if pool else ""
+    most = pool + attempt.kind.damage
+    return numbers(attempt.actor, ": " + t("up to {most} damage", most=most)) if pool else ""
 
 
 def _stake(scene: GameScene, attempt: Attempt) -> str:
     damage, status = attempt.net + attempt.kind.damage, attempt.kind.status
     poise = min(scene[attempt.aim].counters.get(tags.POISE, 0), damage)
-    soaked = numbers(attempt.aim, f" (Poise soaks {poise})") if poise and scene.option("track_damage") else ""
-    return f"{damage} damage{soaked}{f' and {status} {attempt.kind.severity}' if status else ''}"
+    stake = t("{amount} damage", amount=damage)
+    if poise and scene.option("track_damage"):
+        stake += numbers(attempt.aim, f" ({t('Poise soaks {soaked}', soaked=poise)})")
+    return listing([stake, f"{status} {attempt.kind.severity}"]) if status else stake
 
 
 def protectors(scene: GameScene, attempt: Attempt) -> list[str]:
@@ -95,14 +106,21 @@ def guard(scene: GameScene, attempt: Attempt) -> str:
     if protector := _volunteer(scene, attempt, "sacrifice"):
         paid = reaction_windows.pay(scene, protector, reaction_windows.price(scene, protector, "sacrifice"))
         with outcomes.telling(scene, attempt):
-            scene.say(f"{someone(protector)} steps in front of {who(attempt.aim)}{paid}.")
+            scene.say(
+                t(
+                    "{name} steps in front of {other}{paid}.",
+                    name=someone(protector),
+                    other=who(attempt.aim),
+                    paid=paid,
+                )
+            )
         attempt.target, attempt.sacrificed = protector, True
     return "roll"
 
 
 def roll(scene: GameScene, attempt: Attempt) -> str:
     engagement.engage(scene, attempt)
-    checks.contest(scene, attempt, checks.defence(scene, attempt), "to defend")
+    checks.contest(scene, attempt, checks.defence(scene, attempt), phrase("{pool} to defend"))
     if attempt.net and scene.option("reactions") and not attempt.sacrificed:
         ask_target(scene, attempt)
     return "react"
@@ -113,25 +131,29 @@ def ask_target(scene: GameScene, attempt: Attempt) -> None:
     reaction_windows.stop_asking(scene, attempt, id)
     if not reaction_windows.can_react(scene, id):
         return
-    text = f"{_threat(scene, attempt)}: {_stake(scene, attempt)} at stake."
+    text = t("{threat}: {stake} at stake.", threat=_threat(scene, attempt), stake=_stake(scene, attempt))
     if protector := _volunteer(scene, attempt, "sacrifice"):
         reaction_windows.ask(
-            scene, attempt, id, f"{text} {someone(protector)} steps in.", [Answer(PASS, "Go on")]
+            scene,
+            attempt,
+            id,
+            f"{text} " + t("{name} steps in.", name=someone(protector)),
+            [Answer(PASS, t("Go on"))],
         )
         return
     answers = []
     if id not in attempt.reactions:
         answers += [
             reaction_windows.answer_for(scene, id, "dodge"),
-            reaction_windows.answer_for(scene, id, "dive", ", Prone"),
+            reaction_windows.answer_for(scene, id, "dive", t("Prone")),
         ]
     if defender := _volunteer(scene, attempt, "defend"):
         if answers:
-            label = f"Dodge, and let {someone(defender)} take the rest"
+            label = t("Dodge, and let {name} take the rest", name=someone(defender))
             answers.append(Answer(DODGE_AND_CONSENT, label, answers[0].detail, order="dodge"))
-        answers.append(Answer(CONSENT, f"Let {someone(defender)} take it", order=CONSENT))
+        answers.append(Answer(CONSENT, t("Let {name} take it", name=someone(defender)), order=CONSENT))
     if answers:
-        reaction_windows.ask(scene, attempt, id, text, [*answers, Answer(PASS, "Take it")])
+        reaction_windows.ask(scene, attempt, id, text, [*answers, Answer(PASS, t("Take it"))])
 
 
 def choose(scene: GameScene, attempt: Attempt, id: str, word: str) -> None:
@@ -153,13 +175,18 @@ def react(scene: GameScene, attempt: Attempt) -> str:
     id, word = attempt.aim, attempt.reactions.get(attempt.aim)
     if word not in ("dodge", "dive") or not reaction_windows.can_react(scene, id):
         return "harm"
-    scene.say(f"{who(id)} {word}s{reaction_windows.pay(scene, id, reaction_windows.price(scene, id, word))}.")
+    paid = reaction_windows.pay(scene, id, reaction_windows.price(scene, id, word))
+    scene.say(
+        t("{name} dodges{paid}.", name=who(id), paid=paid)
+        if word == "dodge"
+        else t("{name} dives{paid}.", name=who(id), paid=paid)
+    )
     return word
 
 
 def dodge(scene: GameScene, attempt: Attempt) -> str:
     pool = action_table.REACTIONS["dodge.dodge"].check
-    check = checks.Check(attempt.aim, "dodge.dodge", pool, "to Dodge")
+    check = checks.Check(attempt.aim, "dodge.dodge", pool, phrase("{pool} to Dodge"))
     _cancel(attempt, checks.roll(scene, check, about=_threat(scene, attempt))[0])
     return "harm"
 
@@ -182,10 +209,10 @@ def dived(scene: GameScene, attempt: Attempt) -> str:
     mapped = scene.distance(id, attempt.actor) is not None
     if reach.beyond(scene, id, attempt.actor, spaces) if mapped else spaces is not None and spaces <= 1:
         _cancel(attempt, scene.stat(id, "dexterity") // 2)
-        scene.say(f"{who(id)} lands Prone, out of range.")
+        scene.say(t("{name} lands Prone, out of range.", name=who(id)))
     else:
-        scene.say(f"{who(id)} lands Prone, still in range.")
-    attempt.told.append(f"{who(id)} dives, and is Prone.")
+        scene.say(t("{name} lands Prone, still in range.", name=who(id)))
+    attempt.told.append(t("{name} dives, and is Prone.", name=who(id)))
     return "harm"
 
 
@@ -196,7 +223,7 @@ def land(scene: GameScene, attempt: Attempt) -> str:
             harm.wound(scene, attempt, _victim(scene, attempt))
         else:
             attempt.amounts.setdefault(attempt.aim, 0)
-            scene.say(f"{who(attempt.aim)} takes no damage.")
+            scene.say(t("{name} takes no damage.", name=who(attempt.aim)))
     return "hold"
 
 
@@ -206,7 +233,14 @@ def _victim(scene: GameScene, attempt: Attempt) -> str:
     if defender is None:
         return attempt.aim
     paid = reaction_windows.pay(scene, defender, reaction_windows.price(scene, defender, "defend"))
-    scene.say(f"{someone(defender)} swaps places with {who(attempt.aim)} to take the blow{paid}.")
+    scene.say(
+        t(
+            "{name} swaps places with {other} to take the blow{paid}.",
+            name=someone(defender),
+            other=who(attempt.aim),
+            paid=paid,
+        )
+    )
     reach.swap(scene, defender, attempt.aim)
     return defender
 

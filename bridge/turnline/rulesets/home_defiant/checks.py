@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from turnline import Choice, Dice
+from turnline import Choice, Dice, t
 
 from . import outcomes
 from .action_table import ACTIONS, STRIKE
@@ -16,7 +16,7 @@ DEFENCE, HOLD, OPENING = "defence", "hold", "opening"
 OPENING_POOL, HOLD_POOL = ("focus", "martial"), ("might", "survival")
 _POOLS = (HOLD_POOL, *(pool for kind in ACTIONS.values() for pool in (kind.against, kind.check) if pool))
 CALLED = tuple(
-    Choice("+".join(pool), " + ".join(map(str.capitalize, pool)))
+    Choice("+".join(pool), " + ".join(t(name.capitalize()) for name in pool))
     for pool in {frozenset(pool): pool for pool in _POOLS}.values()
 )
 """What an effect or an event can call for: each pair of attributes that the game rolls."""
@@ -92,7 +92,9 @@ def size(scene: GameScene, check: Check) -> int:
 
 def _pool(scene: GameScene, check: Check) -> tuple[str, Dice, str]:
     values = [scene.stat(check.roller, name) for name in check.attributes]
-    what = named(scene, check.attributes) + (f" {check.what}" if check.what else "")
+    what = named(scene, check.attributes)
+    if check.what:
+        what = t(check.what, pool=what)
     for lent in scene.effects(check.roller, SHARE):
         if lent.data["check"] == check.id and lent.data["attribute"] in check.attributes:
             index = check.attributes.index(str(lent.data["attribute"]))
@@ -100,5 +102,5 @@ def _pool(scene: GameScene, check: Check) -> tuple[str, Dice, str]:
             values[index] = max(values[index], int(lent.data["value"]))
     if any(effect.data["check"] == check.id for effect in scene.effects(check.roller, HELP)):
         values.append(scene.option("advantage"))
-        what += ", with advantage"
+        what = t("{what}, with advantage", what=what)
     return check.roller, dice(scene, sum(values)), what

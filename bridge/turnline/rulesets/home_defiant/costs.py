@@ -5,14 +5,14 @@ from functools import lru_cache
 
 import msgspec
 
-from turnline import Field, Move, Offer, because, invalid, offer, secret, who
+from turnline import Field, Move, Offer, because, invalid, offer, phrase, secret, t, who
 from turnline.orders.parts import gm_actions
 
 from . import action_table
 from .forms import attribute, pair
 from .state import GameScene, ListedAction
 
-TYPES = {"weapon": "Weapons", "spell": "Spells", "regiment": "Regiments"}
+TYPES = {"weapon": phrase("Weapons"), "spell": phrase("Spells"), "regiment": phrase("Regiments")}
 
 
 def set_cost(scene: GameScene, move: Move) -> None:
@@ -23,9 +23,14 @@ def set_cost(scene: GameScene, move: Move) -> None:
     costs.pop(key, None)
     if seconds is not None:
         costs[key] = seconds
-    price = "its usual time" if seconds is None else f"{seconds} s"
-    scene.say(secret(f"{label} now costs {price}{f' for {who(target)}' if target else ''}."), "override")
-    scene.label = f"the cost of {label}"
+    price = t("its usual time") if seconds is None else f"{seconds} s"
+    line = (
+        t("{label} now costs {price} for {name}.", label=label, price=price, name=who(target))
+        if target
+        else t("{label} now costs {price}.", label=label, price=price)
+    )
+    scene.say(secret(line), "override")
+    scene.label = t("the cost of {label}", label=label)
 
 
 def read_action(move: Move) -> ListedAction:
@@ -41,7 +46,7 @@ def read_action(move: Move) -> ListedAction:
     if move["type"] == "spell" and effect == "note":
         effect = "cast"
     if against and not check:
-        raise invalid("It needs a check of its own to be rolled against.", "first")
+        raise invalid(t("It needs a check of its own to be rolled against."), "first")
     return ListedAction(
         label=label,
         cost=move["seconds"],
@@ -73,8 +78,8 @@ def add_action(scene: GameScene, move: Move) -> None:
     action_table.check_options(scene.state.options)
     for user in chosen:
         scene[user].stats[action_table.OWN + id] = kind.cost
-    scene.say(secret(f"The GM adds the action {kind.label}."), "override")
-    scene.label = f"adding {kind.label}"
+    scene.say(secret(t("The GM adds the action {label}.", label=kind.label)), "override")
+    scene.label = t("adding {label}", label=kind.label)
 
 
 def _id_for(scene: GameScene, label: str, chosen: list[str]) -> str:
@@ -96,8 +101,8 @@ def new_id(scene: GameScene, label: str) -> str:
 def remove_action(scene: GameScene, move: Move) -> None:
     label = action_table.custom(action_table.cost_key(scene))[move["kind"]].label
     erase(scene, move["kind"])
-    scene.say(secret(f"The GM removes the action {label}."), "override")
-    scene.label = f"removing {label}"
+    scene.say(secret(t("The GM removes the action {label}.", label=label)), "override")
+    scene.label = t("removing {label}", label=label)
 
 
 def erase(scene: GameScene, id: str) -> None:
@@ -107,37 +112,45 @@ def erase(scene: GameScene, id: str) -> None:
         one.stats.pop(action_table.OWN + id, None)
 
 
-_USERS = (("all", "Everyone"), ("pc", "The PCs"), ("npc", "The NPCs"))
+_USERS = (("all", t("Everyone")), ("pc", t("The PCs")), ("npc", t("The NPCs")))
 _ADD = offer(
     "add_action",
-    "Add an action for many",
+    t("Add an action for many"),
     Field(
         "label",
         "text",
-        "Name",
+        t("Name"),
         max=action_table.LONGEST_LABEL,
-        help="The name of an earlier one replaces it.",
+        help=t("The name of an earlier one replaces it."),
     ),
-    Field.choice("type", "It is a", ((name, name.capitalize()) for name in TYPES), default="weapon"),
-    Field.flag("attack", "It is an attack", help="A weapon always is. Only an attack deals damage."),
-    Field.number("seconds", "Cost in seconds", default=action_table.STRIKE.cost),
-    Field.number("range", "Range in spaces", optional=True),
-    Field.number("damage", "Extra damage", default=0),
+    Field.choice(
+        "type",
+        t("It is a"),
+        (("weapon", t("Weapon")), ("spell", t("Spell")), ("regiment", t("Regiment"))),
+        default="weapon",
+    ),
+    Field.flag("attack", t("It is an attack"), help=t("A weapon always is. Only an attack deals damage.")),
+    Field.number("seconds", t("Cost in seconds"), default=action_table.STRIKE.cost),
+    Field.number("range", t("Range in spaces"), optional=True),
+    Field.number("damage", t("Extra damage"), default=0),
     Field.number(
-        "heal", "Healing", default=0, help="An attack heals its user. Anything else heals its targets."
+        "heal", t("Healing"), default=0, help=t("An attack heals its user. Anything else heals its targets.")
     ),
-    Field("status", "text", "Status that it gives", optional=True, max=action_table.LONGEST_STATUS),
-    Field.number("severity", "Severity", 1, action_table.MOST_SEVERITY, default=1, folded=True),
-    Field.number("most_targets", "Most targets", 1, action_table.MOST_TARGETS, default=1),
-    Field.number("potential", "Potential it uses", default=0),
-    Field.choice("users", "Open to", _USERS, default="all"),
-    Field("targets", "targets", "Or only to", optional=True, help="It comes first on their bar."),
+    Field("status", "text", t("Status that it gives"), optional=True, max=action_table.LONGEST_STATUS),
+    Field.number("severity", t("Severity"), 1, action_table.MOST_SEVERITY, default=1, folded=True),
+    Field.number("most_targets", t("Most targets"), 1, action_table.MOST_TARGETS, default=1),
+    Field.number("potential", t("Potential it uses"), default=0),
+    Field.choice("users", t("Open to"), _USERS, default="all"),
+    Field("targets", "targets", t("Or only to"), optional=True, help=t("It comes first on their bar.")),
     attribute(
-        "first", "Check: first attribute", folded=False, help="An attack rolls as a Strike unless you say."
+        "first",
+        t("Check: first attribute"),
+        folded=False,
+        help=t("An attack rolls as a Strike unless you say."),
     ),
-    attribute("second", "Check: second attribute", folded=False),
-    attribute("against_first", "Against: first attribute"),
-    attribute("against_second", "Against: second attribute"),
+    attribute("second", t("Check: second attribute"), folded=False),
+    attribute("against_first", t("Against: first attribute")),
+    attribute("against_second", t("Against: second attribute")),
     place="menu",
 )
 FIELDS = {field.name: field for field in _ADD.fields}
@@ -145,19 +158,21 @@ _DEFAULTS = {name: field.default for name, field in FIELDS.items() if field.defa
 
 
 _COST = (
-    Field.number("seconds", "Seconds", optional=True, help="Leave it empty to go back to the default."),
-    Field.target("Only for", optional=True, help="Leave it empty for the whole table."),
+    Field.number("seconds", t("Seconds"), optional=True, help=t("Leave it empty to go back to the default.")),
+    Field.target(t("Only for"), optional=True, help=t("Leave it empty for the whole table.")),
 )
 
 
 @lru_cache(maxsize=64)
 def offers(cost_key: action_table.CostKey) -> tuple[Offer, ...]:
     prices = ((id, f"{kind.label} ({kind.cost} s)") for id, kind in action_table.priced(cost_key).items())
-    cost = offer("set_cost", "Change a cost", Field.choice("kind", "Action", prices), *_COST, place="menu")
-    which = Field.choice(
-        "kind", "Action", ((id, kind.label) for id, kind in action_table.custom(cost_key).items())
+    cost = offer(
+        "set_cost", t("Change a cost"), Field.choice("kind", t("Action"), prices), *_COST, place="menu"
     )
-    remove = offer("remove_action", "Remove a custom action", which, place="menu")
+    which = Field.choice(
+        "kind", t("Action"), ((id, kind.label) for id, kind in action_table.custom(cost_key).items())
+    )
+    remove = offer("remove_action", t("Remove a custom action"), which, place="menu")
     return (cost, _ADD, remove) if which.choices else (cost, _ADD)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from turnline import Action, Answer, Field, Move, Offer, Refusal, because, offer, who
+from turnline import Action, Answer, Field, Move, Offer, Refusal, because, offer, t, who
 from turnline.orders.timeline import Turn, order
 
 from . import long_actions, reaction_windows, turns
@@ -15,10 +15,10 @@ def delaying(scene: GameScene) -> dict[str, Delay]:
 
 def why_not(scene: GameScene, turn: Turn) -> tuple[str, str]:
     if scene[turn.actor].falling:
-        return "A last turn cannot be put off.", "RT10"
+        return t("A last turn cannot be put off."), "RT10"
     if turn.back is not None:
-        return "An extra turn cannot be put off.", "RT13"
-    return ("Delay is open only before anything else in a turn.", "RT13") if turn.touched else ("", "")
+        return t("An extra turn cannot be put off."), "RT13"
+    return (t("Delay is open only before anything else in a turn."), "RT13") if turn.touched else ("", "")
 
 
 def delay(scene: GameScene, move: Move) -> None:
@@ -28,9 +28,16 @@ def delay(scene: GameScene, move: Move) -> None:
         raise Refusal(*why_not(scene, turn))
     if not game.creatures[id].triggered:
         count_action(game)
-    long_actions.lose(scene, id, "gives up")
-    scene.say(f"{who(id)} delays{npc_secret(scene, id, ' until: ' + move['event'])}.")
-    turns.close(scene, turn, game.now + TURN + turn.owed, f"Delayed in slot {game.now}")
+    long_actions.lose(scene, id, willingly=True)
+    scene.say(
+        npc_secret(
+            scene,
+            id,
+            t("{name} delays until: {event}.", name=who(id), event=move["event"]),
+            t("{name} delays.", name=who(id)),
+        )
+    )
+    turns.close(scene, turn, game.now + TURN + turn.owed, t("Delayed in slot {at}", at=game.now))
     game.creatures[id].delay = Delay(move["event"], turn.owed)
 
 
@@ -41,7 +48,7 @@ def trigger(scene: GameScene, move: Move) -> None:
     waiting = delaying(scene)[id]
     waiting.behind = [other for other in fresh if order.rank(scene, other) <= order.rank(scene, id)]
     waiting.fired, game.creatures[id].fired_on = True, game.actions_played
-    scene.label = f"firing {who(id)}’s Delay"
+    scene.label = t("firing {name}’s Delay", name=who(id))
 
 
 def _ready(scene: GameScene) -> str | None:
@@ -58,17 +65,21 @@ def fire(scene: GameScene) -> bool:
     for other in others.values():
         if other.fired:
             other.behind.append(id)
-    scene.say(f"{who(id)}’s Delay fires.")
+    scene.say(t("{name}’s Delay fires.", name=who(id)))
     turns.begin(scene, id, interrupts=True).owed = owed
-    creature.triggered, scene.game.markers[id].why = True, "Its Delay fired"
+    creature.triggered, scene.game.markers[id].why = True, t("Its Delay fired")
     return True
 
 
 def watch(scene: GameScene, attempt: Attempt) -> str:
     """Where delayers go first, the GM gets the chance to fire one before an action resolves."""
     if scene.option("delay_first") and any(not one.fired for one in delaying(scene).values()):
-        text = f"{who(attempt.actor)} is about to act ({attempt.kind.label}). Fire a Delay, or go on."
-        reaction_windows.ask(scene, attempt, None, text, [Answer(reaction_windows.PASS, "Go on")])
+        text = t(
+            "{name} is about to act ({label}). Fire a Delay, or go on.",
+            name=who(attempt.actor),
+            label=attempt.kind.label,
+        )
+        reaction_windows.ask(scene, attempt, None, text, [Answer(reaction_windows.PASS, t("Go on"))])
         attempt.watched = True
     return "begin"
 
@@ -85,21 +96,21 @@ def cut_in(scene: GameScene, attempt: Attempt) -> bool:
 
 def cancel_delay(scene: GameScene, move: Move) -> None:
     scene.game.creatures[move["target"]].delay = None
-    scene.say(f"The GM cancels {who(move['target'])}’s Delay.", "override")
-    scene.label = f"cancelling {who(move['target'])}’s Delay"
+    scene.say(t("The GM cancels {name}’s Delay.", name=who(move["target"])), "override")
+    scene.label = t("cancelling {name}’s Delay", name=who(move["target"]))
 
 
-EVENT = Field("event", "text", "Until what happens", max=120)
+EVENT = Field("event", "text", t("Until what happens"), max=120)
 
 
 def offers(scene: GameScene) -> Iterator[Offer]:
     for id, one in delaying(scene).items():
         if not one.fired:
             again = scene.game.creatures[id].fired_on == scene.game.actions_played
-            why = "Nothing has happened since it last fired." if again else ""
-            label = f"Fire {who(id)}’s Delay"
+            why = t("Nothing has happened since it last fired.") if again else ""
+            label = t("Fire {name}’s Delay", name=who(id))
             yield offer("trigger", label, args={"target": id}, detail=one.event, why=why, rule="RT14")
-        yield offer("cancel_delay", "Cancel the Delay", args={"target": id}, place="card")
+        yield offer("cancel_delay", t("Cancel the Delay"), args={"target": id}, place="card")
 
 
 _NOT_DELAYING = because("They are not delaying.", "RT13")

@@ -4,7 +4,7 @@ Enemies who are known to be in reach are asked, and play waits for them. Any oth
 the next action, and play does not wait.
 """
 
-from turnline import Answer, Field, Refusal, who
+from turnline import Answer, Field, Refusal, t, who
 from turnline.orders.timeline import Turn, order
 
 from . import action_table, engagement, long_actions, moving, reach, reaction_windows, tags
@@ -33,7 +33,7 @@ def usable_actions(scene: GameScene, id: str) -> dict[str, ListedAction]:
 
 def field(ways: dict[str, ListedAction], *, folded: bool = False) -> Field:
     choices = ((action, f"{kind.label} ({kind.cost} s)") for action, kind in ways.items())
-    return Field.choice("kind", "With", choices, default=next(iter(ways)), folded=folded)
+    return Field.choice("kind", t("With"), choices, default=next(iter(ways)), folded=folded)
 
 
 def _early_turn(scene: GameScene, id: str) -> Turn | None:
@@ -45,7 +45,7 @@ def _early_turn(scene: GameScene, id: str) -> Turn | None:
 def price(scene: GameScene, id: str, action: str) -> str:
     slots = action_table.reaction_slots(scene, id, action)
     cost = (reaction_windows.shift if _early_turn(scene, id) else reaction_windows.detail)(scene, id, slots)
-    return cost + (", and the long action is lost" if scene.game.creatures[id].long else "")
+    return t("{cost}, and the long action is lost", cost=cost) if scene.game.creatures[id].long else cost
 
 
 def enemies(scene: GameScene, exposed: str) -> list[str]:
@@ -100,11 +100,17 @@ def _ask(scene: GameScene, attempt: Attempt, id: str, distance: float) -> None:
     cost = price(scene, id, ready[0])
     usual = (field(ways, folded=True),)
     answers = (
-        Answer(EXPLOIT, f"Exploit: {ways[ready[0]].label}", cost, usual, EXPLOIT),
-        Answer(ANOTHER_WAY, "Exploit another way", fields=(field(ways),), order=EXPLOIT),
-        Answer(PASS, "Let them go"),
+        Answer(EXPLOIT, t("Exploit: {label}", label=ways[ready[0]].label), cost, usual, EXPLOIT),
+        Answer(ANOTHER_WAY, t("Exploit another way"), fields=(field(ways),), order=EXPLOIT),
+        Answer(PASS, t("Let them go")),
     )
-    reaction_windows.ask(scene, attempt, id, f"{who(attempt.actor)} is Exposed to {who(id)}.", answers)
+    reaction_windows.ask(
+        scene,
+        attempt,
+        id,
+        t("{name} is Exposed to {other}.", name=who(attempt.actor), other=who(id)),
+        answers,
+    )
 
 
 def choose(scene: GameScene, attempt: Attempt, id: str, action: str) -> None:
@@ -127,13 +133,13 @@ def exploits(scene: GameScene, attempt: Attempt) -> str | None:
 def start(scene: GameScene, id: str, action: str, target: str) -> None:
     kind = usable_actions(scene, id).get(action)
     if kind is None:
-        raise Refusal(f"An Exploit takes less than {LIMIT} seconds.", "A14")
+        raise Refusal(t("An Exploit takes less than {most} seconds.", most=LIMIT), "A14")
     scene.game.exploited.append(id)
     slots = action_table.reaction_slots(scene, id, action)
     if slots and (turn := _early_turn(scene, id)):
         order.put_back(scene, turn)
     paid = reaction_windows.pay(scene, id, slots)
-    scene.say(said := f"{who(id)} Exploits {who(target)}{paid}.")
-    long_actions.lose(scene, id, "gives up")
+    scene.say(said := t("{name} Exploits {other}{paid}.", name=who(id), other=who(target), paid=paid))
+    long_actions.lose(scene, id, willingly=True)
     tags.spend_potential(scene, id, kind.potential)
     scene.game.stack.append(Attempt(scene.new_key(), action, kind, id, target, reaction=True, told=[said]))

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from turnline import Field, Gear, Move, Refusal, offer
+from turnline import Field, Gear, Move, Refusal, offer, t
 
 from . import action_table, costs
 from .state import GameScene, ListedAction
@@ -54,7 +54,8 @@ def give(scene: GameScene, id: str, name: str, item: Gear | None) -> None:
     )
     if action not in listed and len(listed) >= action_table.MOST_CUSTOM:
         raise Refusal(
-            f"An encounter has at most {action_table.MOST_CUSTOM} custom actions.", code="too_large"
+            t("An encounter has at most {most} custom actions.", most=action_table.MOST_CUSTOM),
+            code="too_large",
         )
     scene.state.options.setdefault("custom_actions", {}).setdefault(action, _gear(kind).data)
     scene[id].stats[action_table.OWN + action] = kind.cost
@@ -100,6 +101,6 @@ _SPELL = _fields(
     second="magic",
 )
 FORMS = (
-    offer("add_gear", "Add a weapon", *_WEAPON, args={"type": "weapon"}),
-    offer("add_gear", "Add a spell", *_SPELL, args={"type": "spell"}),
+    offer("add_gear", t("Add a weapon"), *_WEAPON, args={"type": "weapon"}),
+    offer("add_gear", t("Add a spell"), *_SPELL, args={"type": "spell"}),
 )

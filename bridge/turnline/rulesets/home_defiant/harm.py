@@ -1,6 +1,6 @@
 """What an attack, a spell or a weapon does to a target: damage, healing and a Status (RT22, RT26)."""
 
-from turnline import who
+from turnline import t, who
 
 from . import tags
 from .state import Attempt, GameScene, on_timeline
@@ -13,7 +13,7 @@ def wound(scene: GameScene, attempt: Attempt, id: str) -> None:
     if scene.option("track_damage"):
         scene.hurt(id, damage)
     else:
-        scene.say(f"{who(id)} takes {damage} damage.")
+        scene.say(t("{name} takes {damage} damage.", name=who(id), damage=damage))
     _afflict(scene, attempt, id)
     if attempt.kind.heal:
         _heal(scene, attempt.actor, attempt.kind.heal)
@@ -25,7 +25,7 @@ def affect(scene: GameScene, attempt: Attempt) -> None:
     if not (kind.heal or kind.status):
         return
     if kind.check and not attempt.net:
-        scene.say(f"It has no effect on {who(attempt.aim)}.")
+        scene.say(t("It has no effect on {name}.", name=who(attempt.aim)))
         attempt.amounts[attempt.aim] = 0
         return
     if kind.heal:
@@ -38,7 +38,7 @@ def _heal(scene: GameScene, id: str, amount: int) -> None:
     if scene.option("track_damage"):
         scene.heal(id, amount)
     else:
-        scene.say(f"{who(id)} heals {amount}.")
+        scene.say(t("{name} heals {amount}.", name=who(id), amount=amount))
 
 
 def _afflict(scene: GameScene, attempt: Attempt, id: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from turnline import Action, Field, Move, Offer, Refusal, because, invalid, offer, plural, who
+from turnline import Action, Field, Move, Offer, Refusal, because, invalid, offer, phrase, plural, t, who
 from turnline.orders.parts import gm_actions
 from turnline.orders.timeline import Turn, order
 
@@ -19,12 +19,16 @@ def name(long: LongAction) -> str:
 
 def _title(scene: GameScene, long: LongAction) -> str:
     if long.attempt.action == "other" and not long.attempt.args.get("note"):
-        return "a long action"
-    return npc_secret(scene, long.attempt.actor, name(long), "a long action")
+        return t("a long action")
+    return npc_secret(scene, long.attempt.actor, name(long), t("a long action"))
 
 
 def _progress(scene: GameScene, long: LongAction) -> str:
-    return npc_secret(scene, long.attempt.actor, f": {long.paid} of {time_text(scene, long.total)} paid")
+    return npc_secret(
+        scene,
+        long.attempt.actor,
+        ": " + t("{paid} of {time} paid", paid=long.paid, time=time_text(scene, long.total)),
+    )
 
 
 def under_way(scene: GameScene) -> list[LongAction]:
@@ -32,15 +36,16 @@ def under_way(scene: GameScene) -> list[LongAction]:
 
 
 def start(scene: GameScene, turn: Turn, attempt: Attempt, slots: int, spare: int) -> None:
-    lose(scene, turn.actor, "gives up")
+    lose(scene, turn.actor, willingly=True)
     long = scene.game.creatures[turn.actor].long = LongAction(attempt, slots, 0, 0, spare=spare)
     _pay(scene, turn, long)
-    _tell(scene, long, "starts")
+    _tell(scene, long, phrase("{name} starts {title}{progress}."))
 
 
-def _tell(scene: GameScene, long: LongAction, verb: str) -> None:
+def _tell(scene: GameScene, long: LongAction, message: str) -> None:
     id = long.attempt.actor
-    scene.outcome(f"{who(id)} {verb} {_title(scene, long)}{_progress(scene, long)}.", involved=[id])
+    text = t(message, name=who(id), title=_title(scene, long), progress=_progress(scene, long))
+    scene.outcome(text, involved=[id])
 
 
 def is_due(scene: GameScene, turn: Turn) -> bool:
@@ -54,7 +59,7 @@ def carry_on(scene: GameScene, turn: Turn) -> None:
     assert long is not None
     count_action(scene.game)
     _pay(scene, turn, long)
-    _tell(scene, long, "continues")
+    _tell(scene, long, phrase("{name} continues {title}{progress}."))
     if long.paid == long.total and scene.option("long_resolves") == "payment":
         resolve(scene, long)
 
@@ -91,13 +96,28 @@ def resolves_at(scene: GameScene, long: LongAction) -> int:
     return resumes + (unpaid if scene.option("long_resolves") == "clock" else (unpaid - 1) // TURN * TURN)
 
 
-def lose(scene: GameScene, id: str, how: str = "loses") -> None:
+def lose(scene: GameScene, id: str, *, willingly: bool = False) -> None:
     """Neither its time nor its resources come back."""
     creature = scene.game.creatures[id]
     if long := creature.long:
         creature.long = None
-        lost = npc_secret(scene, id, f", and the {time_text(scene, long.paid)} paid for it")
-        scene.say(f"{who(id)} {how} {_title(scene, long)}{lost}.", "event")
+        title, time = _title(scene, long), time_text(scene, long.paid)
+        if willingly:
+            exact, plain = (
+                t(
+                    "{name} gives up {title}, and the {time} paid for it.",
+                    name=who(id),
+                    title=title,
+                    time=time,
+                ),
+                t("{name} gives up {title}.", name=who(id), title=title),
+            )
+        else:
+            exact, plain = (
+                t("{name} loses {title}, and the {time} paid for it.", name=who(id), title=title, time=time),
+                t("{name} loses {title}.", name=who(id), title=title),
+            )
+        scene.say(npc_secret(scene, id, exact, plain), "event")
 
 
 def hold(scene: GameScene, id: str, hits: int, attack: str = "") -> None:
@@ -107,12 +127,16 @@ def hold(scene: GameScene, id: str, hits: int, attack: str = "") -> None:
         return
     if long.waived:
         long.waived = False
-        scene.say(f"{who(id)} keeps going: the GM waived the check.")
+        scene.say(t("{name} keeps going: the GM waived the check.", name=who(id)))
     elif (
-        checks.roll(scene, checks.Check(id, checks.HOLD, checks.HOLD_POOL, "to keep going"), about=attack)[0]
+        checks.roll(
+            scene,
+            checks.Check(id, checks.HOLD, checks.HOLD_POOL, phrase("{pool} to keep going")),
+            about=attack,
+        )[0]
         >= hits
     ):
-        scene.say(f"{who(id)} keeps going.")
+        scene.say(t("{name} keeps going.", name=who(id)))
     else:
         lose(scene, id)
 
@@ -120,12 +144,12 @@ def hold(scene: GameScene, id: str, hits: int, attack: str = "") -> None:
 def continue_(scene: GameScene, move: Move) -> None:
     turn = scene.game.turn_of(move.by)
     if turn is None or scene.game.stack:
-        raise Refusal("Wait until the reactions are settled.")
+        raise Refusal(t("Wait until the reactions are settled."))
     carry_on(scene, turn)
 
 
 def abandon(scene: GameScene, move: Move) -> None:
-    lose(scene, move.by, "gives up")
+    lose(scene, move.by, willingly=True)
 
 
 # The GM's overrides
@@ -134,7 +158,7 @@ def abandon(scene: GameScene, move: Move) -> None:
 def _chosen(scene: GameScene, move: Move) -> LongAction:
     creature = scene.game.creatures.get(move["target"])
     if creature is None or creature.long is None:
-        raise Refusal(f"{who(move['target'])} has no long action.")
+        raise Refusal(t("{name} has no long action.", name=who(move["target"])))
     return creature.long
 
 
@@ -144,19 +168,29 @@ def adjust_long(scene: GameScene, move: Move) -> None:
     if "total" in move.args:
         long.spare = 0
     if long.paid > long.total:
-        raise invalid(f"It takes only {plural(long.total, 'slot')} in all.", "paid")
-    scene.say(f"The GM adjusts {who(long.attempt.actor)}’s long action{_progress(scene, long)}.", "override")
+        raise invalid(t("It takes only {amount} in all.", amount=plural(long.total, "slot")), "paid")
+    scene.say(
+        t(
+            "The GM adjusts {name}’s long action{progress}.",
+            name=who(long.attempt.actor),
+            progress=_progress(scene, long),
+        ),
+        "override",
+    )
 
 
 def finish_long(scene: GameScene, move: Move) -> None:
     long = _chosen(scene, move)
-    scene.say(f"The GM has {who(long.attempt.actor)} finish {_title(scene, long)} now.", "override")
+    scene.say(
+        t("The GM has {name} finish {title} now.", name=who(long.attempt.actor), title=_title(scene, long)),
+        "override",
+    )
     resolve(scene, long)
 
 
 def break_long(scene: GameScene, move: Move) -> None:
     id = _chosen(scene, move).attempt.actor
-    scene.say(f"The GM breaks {who(id)}’s long action.", "override")
+    scene.say(t("The GM breaks {name}’s long action.", name=who(id)), "override")
     lose(scene, id)
 
 
@@ -164,7 +198,12 @@ def force_check(scene: GameScene, move: Move) -> None:
     long = _chosen(scene, move)
     long.waived = False
     scene.say(
-        f"The GM has {who(long.attempt.actor)} check against {plural(move['hits'], 'hit')}.", "override"
+        t(
+            "The GM has {name} check against {amount}.",
+            name=who(long.attempt.actor),
+            amount=plural(move["hits"], "hit"),
+        ),
+        "override",
     )
     hold(scene, long.attempt.actor, move["hits"])
 
@@ -172,17 +211,17 @@ def force_check(scene: GameScene, move: Move) -> None:
 def waive_check(scene: GameScene, move: Move) -> None:
     long = _chosen(scene, move)
     long.waived = True
-    scene.say(f"The GM waives {who(long.attempt.actor)}’s next check to keep going.", "override")
+    scene.say(t("The GM waives {name}’s next check to keep going.", name=who(long.attempt.actor)), "override")
 
 
-_PAID = Field.number("paid", "Slots paid", optional=True)
-_TOTAL = Field.number("total", "Slots in all", 1, optional=True)
+_PAID = Field.number("paid", t("Slots paid"), optional=True)
+_TOTAL = Field.number("total", t("Slots in all"), 1, optional=True)
 _OVERRIDES = (
-    ("adjust_long", "Adjust it", (_PAID, _TOTAL)),
-    ("finish_long", "Finish it now", ()),
-    ("break_long", "Break it", ()),
-    ("force_check", "Force a check", (Field.number("hits", "Hits to match", 1, 200),)),
-    ("waive_check", "Waive its next check", ()),
+    ("adjust_long", t("Adjust it"), (_PAID, _TOTAL)),
+    ("finish_long", t("Finish it now"), ()),
+    ("break_long", t("Break it"), ()),
+    ("force_check", t("Force a check"), (Field.number("hits", t("Hits to match"), 1, 200),)),
+    ("waive_check", t("Waive its next check"), ()),
 )
 
 
@@ -193,10 +232,12 @@ def offers(scene: GameScene) -> Iterator[Offer]:
     due = {turn.actor for turn in scene.game.active if is_due(scene, turn)}
     for id in busy:
         place = "main" if id in due else "card"
-        yield offer("abandon", "Abandon the long action", actor=id, place=place, help="Nothing comes back.")
-    whose = Field.target(among=busy, why="They have no long action.")
+        yield offer(
+            "abandon", t("Abandon the long action"), actor=id, place=place, help=t("Nothing comes back.")
+        )
+    whose = Field.target(among=busy, why=t("They have no long action."))
     for action, label, fields in _OVERRIDES:
-        yield offer(action, label, whose, *fields, place="card", group="Long action")
+        yield offer(action, label, whose, *fields, place="card", group=t("Long action"))
 
 
 _NONE = because("{actor} has no long action to pay for now.", "T13")

@@ -1,20 +1,20 @@
 """A Move along a path on the map, and where a Dive ends (A31, RT18)."""
 
-from turnline import Answer, Move, Position, Refusal, who
+from turnline import Answer, Move, Position, Refusal, t, who
 from turnline.orders.timeline import Turn
 
 from . import action_table, reach, reaction_windows, tags
 from .state import TURN, Attempt, GameScene, is_charged
 
 _DIRECTIONS = {
-    "n": ("↑ North", 0, -1),
-    "ne": ("↗ North-east", 1, -1),
-    "e": ("→ East", 1, 0),
-    "se": ("↘ South-east", 1, 1),
-    "s": ("↓ South", 0, 1),
-    "sw": ("↙ South-west", -1, 1),
-    "w": ("← West", -1, 0),
-    "nw": ("↖ North-west", -1, -1),
+    "n": (t("↑ North"), 0, -1),
+    "ne": (t("↗ North-east"), 1, -1),
+    "e": (t("→ East"), 1, 0),
+    "se": (t("↘ South-east"), 1, 1),
+    "s": (t("↓ South"), 0, 1),
+    "sw": (t("↙ South-west"), -1, 1),
+    "w": (t("← West"), -1, 0),
+    "nw": (t("↖ North-west"), -1, -1),
 }
 
 
@@ -27,9 +27,9 @@ def set_out(scene: GameScene, move: Move, attempt: Attempt) -> None:
     # A tabletop measures by its own grid and terrain, but nothing checks what a player says of the board.
     is_unchecked = here is not None and scene.sender.role != "gm" and not scene.cast[id].token
     if here and is_unchecked and not any(here.is_at(_at(here, point)) for point in (path[0], path[-1])):
-        raise Refusal(f"The path has to start where {who(id)} stands.")
+        raise Refusal(t("The path has to start where {name} stands.", name=who(id)))
     if here and not scene.has_room_for(id, _at(here, path[-1])):
-        raise Refusal("That is off the board.")
+        raise Refusal(t("That is off the board."))
     if "distance" not in move.args or is_unchecked:
         attempt.args["distance"] = max(reach.length(path), move.get("distance", 0))
     if creature.sidestep and is_charged(scene, id):
@@ -83,7 +83,7 @@ def ask_where_to_dive(scene: GameScene, attempt: Attempt) -> None:
         dive_to(scene, id, free[0])
     elif free:
         answers = [Answer(name, _DIRECTIONS[name][0]) for name in free]
-        reaction_windows.ask(scene, attempt, id, f"Where does {who(id)} dive?", answers, free[0])
+        reaction_windows.ask(scene, attempt, id, t("Where does {name} dive?", name=who(id)), answers, free[0])
 
 
 def dive_to(scene: GameScene, id: str, direction: str) -> None:

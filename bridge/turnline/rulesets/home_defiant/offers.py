@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from turnline import PRONE, Field, Offer, assigned, offer
+from turnline import PRONE, Field, Offer, assigned, decimal, offer, t
 from turnline.orders.parts import NEXT_BUTTON, WAIT
 from turnline.orders.timeline import Turn
 
@@ -27,9 +27,9 @@ MOST_WITH_ALL_ACTIONS = 12
 Closed = tuple[str, str]
 """Why an offer is closed, and by which rule."""
 _OPEN, _BUSY = ("", ""), (WAIT, "")
-_UNPAID = ("First Continue or Abandon the long action.", "RT11")
-_SPENT = (f"This turn’s {TURN} slots are spent.", "T11")
-_TARGET = Field.target("Target")
+_UNPAID = (t("First Continue or Abandon the long action."), "RT11")
+_SPENT = (t("This turn’s {turn} slots are spent.", turn=TURN), "T11")
+_TARGET = Field.target(t("Target"))
 
 
 def turn_offers(scene: GameScene) -> list[Offer]:
@@ -51,32 +51,32 @@ def turn_offers(scene: GameScene) -> list[Offer]:
 def _continue(scene: GameScene, turn: Turn, why: str) -> Offer:
     long = scene.game.creatures[turn.actor].long
     assert long is not None
-    label = f"Continue: {long_actions.name(long)}"
+    label = t("Continue: {name}", name=long_actions.name(long))
     cost = time_text(scene, min(long.total - long.paid, TURN - turn.spent))
     return offer("continue", label, actor=turn.actor, detail=cost, why=why, **NEXT_BUTTON)
 
 
 @lru_cache(maxsize=64)
 def _endings(left: int, closed: Closed, delay: Closed, due: bool) -> tuple[Offer, ...]:
-    limit = f"A turn holds {TURN} slots, and this one has {left} left."
-    slots = Field.number("slots", "Slots", 0, left, quick=tuple(range(1, TURN + 1)), why=limit)
+    limit = t("A turn holds {turn} slots, and this one has {left} left.", turn=TURN, left=left)
+    slots = Field.number("slots", t("Slots"), 0, left, quick=tuple(range(1, TURN + 1)), why=limit)
     (why, rule), place = closed, "none" if due else "main"
-    help = "Wait for an event, and take your turn the moment it happens."
+    help = t("Wait for an event, and take your turn the moment it happens.")
     return (
         offer(
             "delay",
-            "Delay",
+            t("Delay"),
             delays.EVENT,
             place="more",
-            group="Delay",
+            group=t("Delay"),
             help=help,
             why=delay[0],
             rule=delay[1],
         ),
-        offer("spend", "Spend and end", slots, place=place, repeats=True, why=why, rule=rule or "T11"),
+        offer("spend", t("Spend and end"), slots, place=place, repeats=True, why=why, rule=rule or "T11"),
         offer(
             "end_turn",
-            "End turn",
+            t("End turn"),
             place=place,
             repeats=True,
             why=why,
@@ -133,7 +133,7 @@ def _listed(
             *forms.fields_of(action, None if small else slots),
             args={} if built_in else {"kind": action},
             place="main" if action in main else "more",
-            group=kind.group,
+            group=t(kind.group),
             detail=f"{kind.cost} s" if small else action_table.in_words(slots, seconds),
             help=kind.help or _describe(kind),
             hotkey=keys.get(action, ""),
@@ -147,17 +147,19 @@ def _listed(
 def _target(kind: ListedAction) -> Field:
     if kind.targets == 1:
         return _TARGET
-    return Field("targets", "targets", f"Up to {kind.targets} targets", min=1, max=kind.targets)
+    return Field(
+        "targets", "targets", t("Up to {targets} targets", targets=kind.targets), min=1, max=kind.targets
+    )
 
 
 def _describe(kind: ListedAction) -> str:
     """Says what one of the table's own actions does."""
     facts = (
-        (kind.damage and kind.effect == "attack", f"It deals {kind.damage} extra damage."),
-        (kind.heal, f"It heals {kind.heal}."),
-        (kind.status, f"It gives {kind.status} {kind.severity}."),
-        (kind.range, f"It reaches {kind.range} m."),
-        (kind.potential, f"It uses {kind.potential} Potential."),
+        (kind.damage and kind.effect == "attack", t("It deals {damage} extra damage.", damage=kind.damage)),
+        (kind.heal, t("It heals {heal}.", heal=kind.heal)),
+        (kind.status, t("It gives {status} {severity}.", status=kind.status, severity=kind.severity)),
+        (kind.range, t("It reaches {range} m.", range=kind.range)),
+        (kind.potential, t("It uses {potential} Potential.", potential=kind.potential)),
     )
     return " ".join(text for has, text in facts if has)
 
@@ -178,7 +180,7 @@ def _statuses(scene: GameScene, id: str) -> dict[str, Field]:
     if not statuses:
         return {}
     choices = ((status.id, status.label) for status in statuses)
-    which = Field.choice("status", "Status", choices, default=statuses[0].id, folded=len(statuses) == 1)
+    which = Field.choice("status", t("Status"), choices, default=statuses[0].id, folded=len(statuses) == 1)
     return {"defend.resist": which}
 
 
@@ -188,13 +190,15 @@ def _warned_targets(scene: GameScene, actor: str, cost_key: action_table.CostKey
         return {}
     others = [id for id in scene.present if id != actor]
     known = tags.with_weakpoint(scene, "mental")
-    warned = {"attack.provoke": {id: "No mental Weakpoint" for id in others if id not in known}}
+    warned = {"attack.provoke": {id: t("No mental Weakpoint") for id in others if id not in known}}
     if scene.position(actor):
         distances = {id: scene.distance(actor, id) or 0 for id in others}
         for action, kind in action_table.usable(cost_key).items():
             if kind.target and kind.range is not None:
                 far = ((id, spaces) for id, spaces in distances.items() if spaces > kind.range)
-                warned[action] = {id: f"Out of range: {spaces:g} m away" for id, spaces in far}
+                warned[action] = {
+                    id: t("Out of range: {spaces} m away", spaces=decimal(spaces)) for id, spaces in far
+                }
     usable = action_table.usable(cost_key)
     return {
         action: replace(_target(usable[action]), warnings=warnings)

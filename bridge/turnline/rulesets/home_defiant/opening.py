@@ -1,6 +1,6 @@
 """Getting a place: the opening roll (T3 to T5, RT5, RT25) and latecomers (RT20)."""
 
-from turnline import plural, who
+from turnline import plural, t, who
 from turnline.orders.timeline import order
 
 from . import checks
@@ -17,7 +17,7 @@ def add_markers(scene: GameScene) -> bool:
             scene[id].counters.setdefault("potential", int(potential))
     if game.together:
         for id in ids:
-            order.put_marker(scene, id, game.now, "No roll is needed at this scale")
+            order.put_marker(scene, id, game.now, t("No roll is needed at this scale"))
     else:
         scene.need({id: scene.rules.needs(scene, id) for id in ids})
         for id, hits in zip(ids, roll_order(scene, ids), strict=True):
@@ -39,7 +39,7 @@ def _hits(scene: GameScene, id: str) -> int:
 
 
 def _why(scene: GameScene, id: str) -> str:
-    return scene.result(id, plural(_hits(scene, id), "hit"), "Opening roll")
+    return scene.result(id, plural(_hits(scene, id), "hit"), t("Opening roll"))
 
 
 def _open(scene: GameScene, ids: list[str]) -> None:
@@ -56,5 +56,5 @@ def _join_late(scene: GameScene, ids: list[str]) -> None:
     for id in ids:
         better = sum(result > _hits(scene, id) for result in game.results)
         at = game.now + min(1 + better, TURN)
-        order.put_marker(scene, id, at, f"{_why(scene, id)}, joining late")
-        scene.say(f"{who(id)} joins in slot {at}.")
+        order.put_marker(scene, id, at, t("{why}, joining late", why=_why(scene, id)))
+        scene.say(t("{name} joins in slot {at}.", name=who(id), at=at))

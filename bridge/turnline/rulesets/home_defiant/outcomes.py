@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from turnline import names, plural, secret, someone, who
+from turnline import names, phrase, plural, secret, someone, t, who
 
 from .state import Attempt, GameScene
 
-_VERBS = {"attack.strike": "strikes", "attack.provoke": "provokes"}
+_ATTACKS = {
+    "attack.strike": phrase("{name} strikes {other}"),
+    "attack.provoke": phrase("{name} provokes {other}"),
+}
 
 
 def _listed(scene: GameScene, ids: list[str]) -> str:
@@ -20,10 +23,13 @@ def headline(scene: GameScene, attempt: Attempt) -> str:
     actor, targets = someone(attempt.actor), _listed(scene, attempt.aims or [attempt.aim])
     means = attempt.args.get("note") or attempt.kind.label
     if attempt.kind.effect != "attack":
-        text, vague = f"{actor} uses {attempt.kind.label} on {targets}", f"{actor} acts on {targets}"
+        text, vague = (
+            t("{actor} uses {label} on {targets}", actor=actor, label=attempt.kind.label, targets=targets),
+            t("{actor} acts on {targets}", actor=actor, targets=targets),
+        )
     else:
-        vague, verb = f"{actor} attacks {targets}", _VERBS.get(attempt.action)
-        text = f"{actor} {verb} {targets}" if verb else f"{vague} ({means})"
+        vague, message = t("{name} attacks {other}", name=actor, other=targets), _ATTACKS.get(attempt.action)
+        text = t(message, name=actor, other=targets) if message else f"{vague} ({means})"
     # The name of a hidden creature's weapon may say what it is.
     return secret(text, vague, of=attempt.actor) if scene.is_hidden(attempt.actor) else text
 
@@ -43,8 +49,8 @@ def tally(scene: GameScene, attempt: Attempt) -> None:
     hits, extra = attempt.hits or 0, attempt.kind.damage if attempt.net else 0
     defended = hits - attempt.net - attempt.dodged
     parts = (
-        (defended, f"{defended} defended"),
-        (attempt.dodged, f"{attempt.dodged} Dodged"),
+        (defended, t("{defended} defended", defended=defended)),
+        (attempt.dodged, t("{dodged} Dodged", dodged=attempt.dodged)),
         (extra, f"+{extra}"),
     )
     text = ", ".join([plural(hits, "hit"), *(part for count, part in parts if count)]) + "."
@@ -59,7 +65,9 @@ def report(scene: GameScene, attempt: Attempt) -> None:
         return
     if afflicted := [*dict.fromkeys(attempt.afflicted)]:
         status = f"{attempt.kind.status} {attempt.kind.severity}"
-        attempt.told.append(f"It gives {status} to {_listed(scene, afflicted)}.")
+        attempt.told.append(
+            t("It gives {status} to {listed}.", status=status, listed=_listed(scene, afflicted))
+        )
     seen = {amount for id, amount in attempt.amounts.items() if id in scene and not scene.is_hidden(id)}
     involved = filter(None, (attempt.actor, *attempt.aims, attempt.target, *attempt.amounts))
     amount = (seen.pop() or None) if len(seen) == 1 else None

@@ -3,7 +3,7 @@
 from math import ceil
 from typing import NamedTuple
 
-from turnline import Move, Refusal, who
+from turnline import Move, Refusal, t, who
 
 from . import action_table, forms
 from .action_table import time_text
@@ -25,8 +25,15 @@ def price(scene: GameScene, move: Move, attempt: Attempt) -> Price:
         return usual
     if slots not in (usual.slots, listed * moves) and attempt.action not in forms.SELF_PRICED:
         if scene.sender.role != "gm":
-            raise Refusal("Only the GM can change a cost.", code="forbidden", field=["slots"])
-        scene.say(f"The GM makes {who(attempt.actor)}’s action cost {time_text(scene, slots)}.", "override")
+            raise Refusal(t("Only the GM can change a cost."), code="forbidden", field=["slots"])
+        scene.say(
+            t(
+                "The GM makes {name}’s action cost {time}.",
+                name=who(attempt.actor),
+                time=time_text(scene, slots),
+            ),
+            "override",
+        )
     return Price(slots, scene.game.creatures[attempt.actor].spare)
 
 
@@ -49,7 +56,7 @@ def _moves(scene: GameScene, attempt: Attempt) -> int:
     short = needed - scene.game.creatures[attempt.actor].movement
     speed = scene.stat(attempt.actor, "speed")
     if short > 0 and speed <= 0:
-        raise Refusal(f"{who(attempt.actor)} has no Speed to move with.", "A31")
+        raise Refusal(t("{name} has no Speed to move with.", name=who(attempt.actor)), "A31")
     moves = ceil(short / speed) if short > 0 else 0
     attempt.args["left"] = moves * speed - short
     return moves

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from turnline import Answer, Prompt
+from turnline import Answer, Prompt, t
 from turnline.orders.timeline import order
 
 from . import action_table
@@ -70,18 +70,20 @@ def price(scene: GameScene, id: str, word: str) -> int:
 
 def detail(scene: GameScene, id: str, slots: int) -> str:
     if slots and scene.game.turn_of(id):
-        return f"{time_text(scene, slots)} more after this turn"
+        return t("{time} more after this turn", time=time_text(scene, slots))
     return shift(scene, id, slots)
 
 
 def shift(scene: GameScene, id: str, slots: int) -> str:
     at = scene.game.markers[id].at
-    return f"next turn {at} → {at + slots}" if slots else "free"
+    return t("next turn {at} → {number}", at=at, number=at + slots) if slots else t("free")
 
 
 def answer_for(scene: GameScene, id: str, word: str, more: str = "") -> Answer:
     cost = detail(scene, id, price(scene, id, word))
-    return Answer(word, action_table.REACTIONS[IDS[word]].label, cost + more, order=word)
+    return Answer(
+        word, action_table.REACTIONS[IDS[word]].label, f"{cost}, {more}" if more else cost, order=word
+    )
 
 
 def pay(scene: GameScene, id: str, slots: int) -> str:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from turnline import PRONE, Action, Field, Move, Offer, assigned, because, invalid, offer, who
+from turnline import PRONE, Action, Field, Move, Offer, assigned, because, invalid, offer, t, who
 from turnline.orders.parts import gm_actions
 from turnline.orders.timeline import order
 
 from . import acting, action_stack, action_table, attack, engagement, exposure, forms, reaction_windows, tags
 from .state import Attempt, GameScene, on_timeline
 
-DROP, GROUP = "move.drop", "Reactions"
+DROP, GROUP = "move.drop", t("Reactions")
 WORDS = {id: word for word, id in reaction_windows.IDS.items()}
 
 
@@ -41,7 +41,7 @@ def drop_prone(scene: GameScene, move: Move) -> None:
     else:
         game.exploited = []
     paid = reaction_windows.pay(scene, id, action_table.reaction_slots(scene, id, DROP))
-    scene.say(f"{who(id)} reacts{paid}.")
+    scene.say(t("{name} reacts{paid}.", name=who(id), paid=paid))
     game.stack.append(Attempt(scene.new_key(), DROP, kind, id, reaction=True))
 
 
@@ -68,7 +68,9 @@ def _defences(scene: GameScene) -> Iterator[Offer]:
             answer = reaction_windows.answer_for(scene, id, word)
             yield offer(
                 reaction_windows.IDS[word],
-                f"{answer.label}{' for' if word == 'sacrifice' else ''} {who(attempt.aim)}",
+                t("Sacrifice for {name}", name=who(attempt.aim))
+                if word == "sacrifice"
+                else t("Defend {name}", name=who(attempt.aim)),
                 actor=id,
                 place=place,
                 group=GROUP,
@@ -91,7 +93,7 @@ def _exploits(scene: GameScene) -> Iterator[Offer]:
             usual, mapped = next(iter(ways)), scene.distance(id, exposed) is not None
             yield offer(
                 "exploit",
-                f"Exploit {who(exposed)}: {ways[usual].label}",
+                t("Exploit {name}: {label}", name=who(exposed), label=ways[usual].label),
                 exposure.field(ways, folded=True),
                 actor=id,
                 place=_place(scene, id, id in asked, mapped, id in game.left_behind),
@@ -107,7 +109,7 @@ def _place(scene: GameScene, id: str, asked: bool, mapped: bool, likely: bool) -
     return "main" if likely or (scene[id].side == "pc" and not mapped) else "card"
 
 
-_DROP_PRONE = [offer(DROP, "Drop Prone", place="card", group=GROUP)]
+_DROP_PRONE = [offer(DROP, t("Drop Prone"), place="card", group=GROUP)]
 
 
 def _prone_offers(scene: GameScene) -> Iterator[Offer]:
@@ -132,7 +134,7 @@ def expose(scene: GameScene, move: Move) -> None:
     id = order.check_on_timeline(scene, move["target"])
     if not scene.game.stack:
         scene.game.exploited = []
-    scene.say(f"The GM marks {who(id)} as Exposed.", "override")
+    scene.say(t("The GM marks {name} as Exposed.", name=who(id)), "override")
     scene.game.stack.append(
         Attempt(scene.new_key(), "other", action_table.ACTIONS["other"], id, stage="expose")
     )
@@ -143,11 +145,11 @@ def grant_reaction(scene: GameScene, move: Move) -> None:
     id, action = order.check_on_timeline(scene, move["target"]), move["kind"]
     args = {"target": move["against"]} if "against" in move.args else {}
     if action_table.everything(scene)[action].target and not args:
-        raise invalid("That action needs someone to use it on.", "against")
+        raise invalid(t("That action needs someone to use it on."), "against")
     attempt = acting.declare(scene, Move(action, id, args, forced=True), action)
     attempt.stage, attempt.reaction = "begin", True
     paid = reaction_windows.pay(scene, id, move.get("slots", action_table.reaction_slots(scene, id, action)))
-    scene.say(f"The GM grants {who(id)} a reaction{paid}.", "override")
+    scene.say(t("The GM grants {name} a reaction{paid}.", name=who(id), paid=paid), "override")
     tags.spend_potential(scene, id, attempt.kind.potential)
     scene.game.stack.append(attempt)
 
@@ -169,7 +171,7 @@ def cancel_reaction(scene: GameScene, move: Move) -> None:
         action_stack.finish(scene, attempt)
     if started or not chosen:
         reaction_windows.pay(scene, id, -game.creatures[id].reacted)
-    scene.say(f"The GM cancels {who(id)}’s reaction.", "override")
+    scene.say(t("The GM cancels {name}’s reaction.", name=who(id)), "override")
 
 
 _GRANTABLE = {
@@ -177,15 +179,20 @@ _GRANTABLE = {
     for id, kind in (action_table.ACTIONS | {DROP: action_table.REACTIONS[DROP]}).items()
     if kind.effect not in ("help", "share", "run")
 }
-_EXPOSE = offer("expose", "Mark as Exposed", Field.target(), place="card", group=GROUP)
-_AGAINST = Field("against", "target", "On whom", optional=True)
+_EXPOSE = offer("expose", t("Mark as Exposed"), Field.target(), place="card", group=GROUP)
+_AGAINST = Field("against", "target", t("On whom"), optional=True)
 
 
 @lru_cache(maxsize=64)
 def _grant(cost_key: action_table.CostKey) -> Offer:
     choices = ((id, kind.label) for id, kind in (_GRANTABLE | action_table.custom(cost_key)).items())
-    fields = (Field.target(), Field.choice("kind", "Action", choices, default="other"), _AGAINST, forms.PRICE)
-    return offer("grant_reaction", "Grant a reaction", *fields, place="card", group=GROUP)
+    fields = (
+        Field.target(),
+        Field.choice("kind", t("Action"), choices, default="other"),
+        _AGAINST,
+        forms.PRICE,
+    )
+    return offer("grant_reaction", t("Grant a reaction"), *fields, place="card", group=GROUP)
 
 
 def offers(scene: GameScene) -> Iterator[Offer]:
@@ -200,8 +207,8 @@ def offers(scene: GameScene) -> Iterator[Offer]:
     pending |= {attempt.actor for attempt in game.stack if attempt.reaction}
     reacted = [id for id, one in game.creatures.items() if one.reacted or id in pending]
     if reacted := [id for id in reacted if on_timeline(scene, id)]:
-        whose = Field.target(among=reacted, why="They have no reaction to cancel.")
-        yield offer("cancel_reaction", "Cancel the last reaction", whose, place="card", group=GROUP)
+        whose = Field.target(among=reacted, why=t("They have no reaction to cancel."))
+        yield offer("cancel_reaction", t("Cancel the last reaction"), whose, place="card", group=GROUP)
 
 
 _NO_ATTACK = because("There is no attack that {actor} can answer that way now.", "RT17")

@@ -5,7 +5,7 @@ Each resolver returns the sentence that heads the action's outcome.
 
 from collections.abc import Callable
 
-from turnline import PRONE, Scalar, names, numbers, plural, secret, someone, who
+from turnline import PRONE, Scalar, english, names, numbers, phrase, plural, secret, someone, t, who
 
 from . import checks, engagement, forms, moving, reach, tags
 from .state import Attempt, GameScene, npc_secret
@@ -15,36 +15,44 @@ def _noted(scene: GameScene, attempt: Attempt) -> str:
     return npc_secret(scene, attempt.actor, f": {attempt.args['note']}") if attempt.args.get("note") else ""
 
 
-def _on(scene: GameScene, attempt: Attempt) -> str:
+def _in_full(scene: GameScene, attempt: Attempt, did: str) -> str:
+    """Adds whom it is aimed at, its hits and its note to what someone did."""
     if len(attempt.aims) > 1:
-        text = f" on {names(attempt.aims)}"
-        return secret(text, " on something") if all(map(scene.is_hidden, attempt.aims)) else text
-    return f" on {someone(attempt.target)}" if attempt.target else ""
-
-
-def _hits(scene: GameScene, attempt: Attempt) -> str:
-    hits = attempt.net if len(attempt.aims) < 2 else attempt.hits or 0
-    return scene.result(attempt.actor, f", with {plural(hits, 'hit')}") if attempt.kind.check else ""
+        aim = names(attempt.aims)
+        aim = secret(aim, t("something")) if all(map(scene.is_hidden, attempt.aims)) else aim
+        did = t("{did} on {aim}", did=did, aim=aim)
+    elif attempt.target:
+        did = t("{did} on {aim}", did=did, aim=someone(attempt.target))
+    if attempt.kind.check:
+        hits = attempt.net if len(attempt.aims) < 2 else attempt.hits or 0
+        did = scene.result(attempt.actor, t("{did}, with {amount}", did=did, amount=plural(hits, "hit")), did)
+    return f"{did}{_noted(scene, attempt)}."
 
 
 def note(scene: GameScene, attempt: Attempt) -> str:
-    did = {"other": "acts", "interact.use": "uses an item"}.get(attempt.action, f"uses {attempt.kind.label}")
-    return f"{who(attempt.actor)} {did}{_on(scene, attempt)}{_hits(scene, attempt)}{_noted(scene, attempt)}."
+    name = who(attempt.actor)
+    usual = {"other": t("{name} acts", name=name), "interact.use": t("{name} uses an item", name=name)}
+    return _in_full(
+        scene,
+        attempt,
+        usual.get(attempt.action, t("{name} uses {label}", name=name, label=attempt.kind.label)),
+    )
 
 
 def help(scene: GameScene, attempt: Attempt) -> str:
     check = forms.CHECKS[str(attempt.args["check"])]
-    _assist(scene, attempt, checks.HELP, f"Helped: {check}")
-    return f"{who(attempt.actor)} helps {who(attempt.aim)}: {check}."
+    _assist(scene, attempt, checks.HELP, t("Helped: {check}", check=check))
+    return t("{name} helps {other}: {check}.", name=who(attempt.actor), other=who(attempt.aim), check=check)
 
 
 def share(scene: GameScene, attempt: Attempt) -> str:
     attribute = str(attempt.args["attribute"])
-    label = f"Lent {attribute.capitalize()}: {forms.CHECKS[str(attempt.args['check'])]}"
+    stat, check = t(attribute.capitalize()), forms.CHECKS[str(attempt.args["check"])]
+    label = t("Lent {stat}: {check}", stat=stat, check=check)
     _assist(
         scene, attempt, checks.SHARE, label, attribute=attribute, value=scene.stat(attempt.actor, attribute)
     )
-    return f"{who(attempt.actor)} lends {who(attempt.aim)} their {attribute.capitalize()}."
+    return t("{name} lends {other} their {stat}.", name=who(attempt.actor), other=who(attempt.aim), stat=stat)
 
 
 def _assist(scene: GameScene, attempt: Attempt, kind: str, label: str, **data: Scalar) -> None:
@@ -56,20 +64,24 @@ def _assist(scene: GameScene, attempt: Attempt, kind: str, label: str, **data: S
 
 
 def hide(scene: GameScene, attempt: Attempt) -> str:
-    return f"{scene.go_unseen(attempt.actor)} hides."
+    return t("{name} hides.", name=scene.go_unseen(attempt.actor))
 
 
 def conceal(scene: GameScene, attempt: Attempt) -> str:
-    id, item = attempt.actor, str(attempt.args.get("note") or "an item")
-    scene.add_effect(npc_secret(scene, id, f"Conceals {item}"), id, kind=tags.CONCEALED, data={"item": item})
-    return npc_secret(scene, id, f"{who(id)} conceals {item}.", f"{who(id)} acts.")
+    id, item = attempt.actor, str(attempt.args.get("note") or t("an item"))
+    scene.add_effect(
+        npc_secret(scene, id, t("Conceals {item}", item=item)), id, kind=tags.CONCEALED, data={"item": item}
+    )
+    return npc_secret(
+        scene, id, t("{name} conceals {item}.", name=who(id), item=item), t("{name} acts.", name=who(id))
+    )
 
 
 def draw(scene: GameScene, attempt: Attempt) -> str:
     item = str(attempt.args.get("note", "")).casefold()
     concealed = scene.effects(attempt.actor, tags.CONCEALED)
     scene.remove_effects(effect for effect in concealed if str(effect.data["item"]).casefold() == item)
-    return f"{who(attempt.actor)} draws or stows an item{_noted(scene, attempt)}."
+    return t("{name} draws or stows an item{noted}.", name=who(attempt.actor), noted=_noted(scene, attempt))
 
 
 def brace(scene: GameScene, attempt: Attempt) -> str:
@@ -79,28 +91,31 @@ def brace(scene: GameScene, attempt: Attempt) -> str:
     poise = max(scene.stat(id, name) // (2 if name == "presence" else 1) for name in bases)
     counters = scene[id].counters
     counters[tags.POISE] = max(counters.get(tags.POISE, 0), poise * (2 if attempt.args.get("double") else 1))
-    return f"{who(id)} braces{numbers(id, f': Poise {counters[tags.POISE]}')}."
+    poise = counters[tags.POISE]
+    return numbers(
+        id, t("{name} braces: Poise {poise}.", name=who(id), poise=poise), t("{name} braces.", name=who(id))
+    )
 
 
 def resist(scene: GameScene, attempt: Attempt) -> str:
     statuses = scene.effects(attempt.actor, tags.STATUS)
     status = next((one for one in statuses if one.id == attempt.args.get("status", one.id)), None)
     if status is None:
-        return f"{who(attempt.actor)} resists a Status."
+        return t("{name} resists a Status.", name=who(attempt.actor))
     severity = int(status.data["severity"]) - 1
     tags.set_severity(scene, status, severity)
-    now = f"Severity {severity}" if severity else "it ends"
-    return f"{who(attempt.actor)} resists {status.data['name']}: {now}."
+    now = t("Severity {severity}", severity=severity) if severity else t("it ends")
+    return t("{name} resists {other}: {now}.", name=who(attempt.actor), other=status.data["name"], now=now)
 
 
 def cast(scene: GameScene, attempt: Attempt) -> str:
     id = attempt.actor
-    spell = "a spell" if attempt.action == "invoke.cast" else attempt.kind.label
+    spell = t("a spell") if attempt.action == "invoke.cast" else attempt.kind.label
     if gathered := int(attempt.args.get("gathered", 0)):
         scene[id].counters[tags.SPELLCASTING] = scene[id].counters.get(tags.SPELLCASTING, 0) + gathered
     if attempt.args.get("sustained"):
-        _keep_up(scene, id, str(attempt.args.get("note") or "a spell"))
-    return f"{who(id)} casts {spell}{_on(scene, attempt)}{_hits(scene, attempt)}{_noted(scene, attempt)}."
+        _keep_up(scene, id, str(attempt.args.get("note") or t("a spell")))
+    return _in_full(scene, attempt, t("{name} casts {spell}", name=who(id), spell=spell))
 
 
 def sustain(scene: GameScene, attempt: Attempt) -> str:
@@ -108,15 +123,19 @@ def sustain(scene: GameScene, attempt: Attempt) -> str:
     spells = sorted(
         scene.effects(attempt.actor, tags.SPELL), key=lambda one: one.until.count if one.until else 0
     )
-    name = str(attempt.args.get("note") or (spells[0].data["name"] if spells else "a spell"))
+    name = str(attempt.args.get("note") or (spells[0].data["name"] if spells else t("a spell")))
     _keep_up(scene, attempt.actor, name)
-    return f"{who(attempt.actor)} sustains {npc_secret(scene, attempt.actor, name, 'a spell')}."
+    spell = npc_secret(scene, attempt.actor, name, t("a spell"))
+    return t("{name} sustains {spell}.", name=who(attempt.actor), spell=spell)
 
 
 def _keep_up(scene: GameScene, id: str, name: str) -> None:
     spells = scene.effects(id, tags.SPELL)
-    scene.remove_effects(one for one in spells if str(one.data["name"]).casefold() == name.casefold())
-    label = f"Sustaining {npc_secret(scene, id, name, 'a spell')}"
+    scene.remove_effects(
+        one for one in spells if english(str(one.data["name"])).casefold() == english(name).casefold()
+    )
+    spell = npc_secret(scene, id, name, t("a spell"))
+    label = t("Sustaining {spell}", spell=spell)
     scene.add_effect(
         label, id, scene.until_turn_ends(id), kind=tags.SPELL, condition="concentrating", data={"name": name}
     )
@@ -125,7 +144,8 @@ def _keep_up(scene: GameScene, id: str, name: str) -> None:
 def retain(scene: GameScene, attempt: Attempt) -> str:
     id = attempt.actor
     scene.game.creatures[id].retained = magic = max(scene.stat(id, "magic"), 0)
-    return f"{who(id)} retains{numbers(id, f' up to {magic}')} Spellcasting Potential."
+    exact = t("{name} retains up to {magic} Spellcasting Potential.", name=who(id), magic=magic)
+    return numbers(id, exact, t("{name} retains Spellcasting Potential.", name=who(id)))
 
 
 def disengage(scene: GameScene, attempt: Attempt) -> str:
@@ -134,15 +154,15 @@ def disengage(scene: GameScene, attempt: Attempt) -> str:
             creature.beside = None
     engagement.leave(scene, attempt.actor)
     scene.game.creatures[attempt.actor].sidestep = scene.position(attempt.actor) is not None
-    return f"{who(attempt.actor)} disengages by one space."
+    return t("{name} disengages by one space.", name=who(attempt.actor))
 
 
 def shove(scene: GameScene, attempt: Attempt) -> str:
     far = reach.push_away(scene, attempt.aim, attempt.actor, attempt.net)
-    did = f"shoves {who(attempt.aim)} {far} m" + (
-        ", until someone is in the way" if far < attempt.net else ""
-    )
-    text = _maneuver(scene, attempt, did)
+    success = phrase("{name} shoves {other} {far} m.")
+    if far < attempt.net:
+        success = phrase("{name} shoves {other} {far} m, until someone is in the way.")
+    text = _maneuver(scene, attempt, success, phrase("{name} fails to shove {other}."), far=far)
     if attempt.net:
         engagement.leave(scene, attempt.aim)
     return text
@@ -152,21 +172,21 @@ def trip(scene: GameScene, attempt: Attempt) -> str:
     if attempt.net:
         tags.knock_prone(scene, attempt.aim)
         _halt(scene, attempt)
-    return _maneuver(scene, attempt, f"trips {who(attempt.aim)}, who falls Prone")
+    success = phrase("{name} trips {other}, who falls Prone.")
+    return _maneuver(scene, attempt, success, phrase("{name} fails to trip {other}."))
 
 
 def grab(scene: GameScene, attempt: Attempt) -> str:
     if attempt.net:
         tags.grab(scene, attempt.actor, attempt.aim)
         _halt(scene, attempt)
-    return _maneuver(scene, attempt, f"grabs {who(attempt.aim)}")
+    return _maneuver(scene, attempt, phrase("{name} grabs {other}."), phrase("{name} fails to grab {other}."))
 
 
-def _maneuver(scene: GameScene, attempt: Attempt, success: str) -> str:
+def _maneuver(scene: GameScene, attempt: Attempt, success: str, failure: str, **more: int) -> str:
     scene[attempt.actor].unseen = False
     engagement.engage(scene, attempt)
-    did = success if attempt.net else f"fails to {attempt.kind.effect} {who(attempt.aim)}"
-    return f"{someone(attempt.actor)} {did}."
+    return t(success if attempt.net else failure, name=someone(attempt.actor), other=who(attempt.aim), **more)
 
 
 def _halt(scene: GameScene, attempt: Attempt) -> None:
@@ -175,33 +195,45 @@ def _halt(scene: GameScene, attempt: Attempt) -> None:
         for run in (one for one in scene.game.stack if one.actor == attempt.aim and one.stage == "exploits"):
             run.args["stopped"] = True
             moving.stop(scene, run, attempt)
-        scene.say(f"{who(attempt.aim)} is stopped there, and the Move stays paid.")
+        scene.say(t("{name} is stopped there, and the Move stays paid.", name=who(attempt.aim)))
 
 
 def run(scene: GameScene, attempt: Attempt) -> str:
     scene.game.creatures[attempt.actor].movement = int(attempt.args["left"])
     moving.arrive(scene, attempt)
-    far = f" {attempt.args['distance']} m" if "distance" in attempt.args else ""
+    name = who(attempt.actor)
+    did = (
+        t("{name} moves {distance} m", name=name, distance=attempt.args["distance"])
+        if "distance" in attempt.args
+        else t("{name} moves", name=name)
+    )
     if "up_to" in attempt.args:
-        far = numbers(attempt.actor, f" up to {attempt.args['up_to']} m")
-    return f"{who(attempt.actor)} moves{far}{'' if moving.is_sidestep(attempt) else _exposed(scene)}."
+        did = numbers(
+            attempt.actor,
+            t("{name} moves up to {up_to} m", name=name, up_to=attempt.args["up_to"]),
+            t("{name} moves", name=name),
+        )
+    return f"{did}." if moving.is_sidestep(attempt) else _exposed(scene, did)
 
 
 def prone(scene: GameScene, attempt: Attempt) -> str:
     scene.game.creatures[attempt.actor].movement = 0
     tags.knock_prone(scene, attempt.actor)
-    return f"{who(attempt.actor)} drops Prone{_exposed(scene)}."
+    return _exposed(scene, t("{name} drops Prone", name=who(attempt.actor)))
 
 
 def stand(scene: GameScene, attempt: Attempt) -> str:
     scene.game.creatures[attempt.actor].movement = 0
     scene.remove_effects(scene.effects(attempt.target or attempt.actor, PRONE))
-    did = f"helps {someone(attempt.target)} up" if attempt.target else "stands up"
-    return f"{who(attempt.actor)} {did}{_exposed(scene)}."
+    if attempt.target:
+        return _exposed(
+            scene, t("{name} helps {other} up", name=who(attempt.actor), other=someone(attempt.target))
+        )
+    return _exposed(scene, t("{name} stands up", name=who(attempt.actor)))
 
 
-def _exposed(scene: GameScene) -> str:
-    return " and is Exposed" if scene.option("reactions") else ""
+def _exposed(scene: GameScene, did: str) -> str:
+    return t("{did} and is Exposed.", did=did) if scene.option("reactions") else f"{did}."
 
 
 def analyze(scene: GameScene, attempt: Attempt) -> str:
@@ -213,14 +245,20 @@ def read(scene: GameScene, attempt: Attempt) -> str:
 
 
 def _learn(scene: GameScene, attempt: Attempt, type: str) -> str:
-    id, about, wanted = who(attempt.actor), who(attempt.aim), attempt.args.get("learn", "weakpoint")
+    name, about, wanted = who(attempt.actor), who(attempt.aim), attempt.args.get("learn", "weakpoint")
     if not attempt.net:
-        return f"{id} learns nothing about {about}."
+        return t("{name} learns nothing about {about}.", name=name, about=about)
     if wanted == "weakpoint":
         unseen = scene.is_hidden(attempt.actor)
         tags.note_weakpoint(scene, attempt.aim, type, str(attempt.args.get("note", "")), secret=unseen)
-        return f"{id} learns a {type} Weakpoint of {about}."
-    return f"{id} learns {about}’s {wanted}."
+        if type == "mental":
+            return t("{name} learns a mental Weakpoint of {about}.", name=name, about=about)
+        return t("{name} learns a physical Weakpoint of {about}.", name=name, about=about)
+    return (
+        t("{name} learns {about}’s intent.", name=name, about=about)
+        if wanted == "intent"
+        else t("{name} learns {about}’s emotions.", name=name, about=about)
+    )
 
 
 def find(scene: GameScene, attempt: Attempt) -> str:
@@ -230,16 +268,30 @@ def find(scene: GameScene, attempt: Attempt) -> str:
         for id in (id for id in scene.present if scene[id].side != scene[finder].side):
             hiding, scene[id].unseen = scene[id].unseen, False
             if scene.is_hidden(id):
-                scene.say(secret(f"{who(finder)} might notice {who(id)}: that is up to you."))
+                scene.say(
+                    secret(
+                        t("{name} might notice {other}: that is up to you.", name=who(finder), other=who(id))
+                    )
+                )
                 continue
             items = scene.effects(id, tags.CONCEALED)
             scene.remove_effects(items)
-            finds = [who(id)] if hiding else []
-            finds += [f"{item.data['item']} on {who(id)}" for item in items]
-            for what in finds:
-                scene.say(f"{someone(finder)} finds {what}.")
+            finds = [t("{name} finds {other}.", name=someone(finder), other=who(id))] if hiding else []
+            finds += [
+                t(
+                    "{name} finds {item} on {other}.",
+                    name=someone(finder),
+                    item=item.data["item"],
+                    other=who(id),
+                )
+                for item in items
+            ]
+            for line in finds:
+                scene.say(line)
                 found = True
-    return f"{someone(finder)} searches." if found else f"{who(finder)} finds nothing."
+    return (
+        t("{name} searches.", name=someone(finder)) if found else t("{name} finds nothing.", name=who(finder))
+    )
 
 
 RESOLVERS: dict[str, Callable[[GameScene, Attempt], str]] = {

@@ -7,7 +7,7 @@ moving or removing someone in the middle of one needs no code of its own.
 from itertools import groupby
 from operator import attrgetter
 
-from turnline import Answer, Dice, Move, Prompt, names, secret, who
+from turnline import Answer, Dice, Move, Prompt, names, secret, t, who
 from turnline.orders.timeline import order
 
 from . import checks
@@ -19,7 +19,7 @@ AHEAD, RIGHT, WRONG, BEHIND, LATE = -1, 1, 2, 3, 4
 
 EVEN = Dice.pool(1, 6, 4)
 """A call made at random is right half the time, whatever the table's dice."""
-ANSWERS = (Answer("hit", "Hit"), Answer("miss", "Miss"), Answer("random", "Call for me", order=CALL))
+ANSWERS = (Answer("hit", t("Hit")), Answer("miss", t("Miss")), Answer("random", t("Call for me"), order=CALL))
 
 
 def ties(scene: GameScene, ids: list[str]) -> list[list[str]]:
@@ -51,7 +51,7 @@ def call_off(scene: GameScene) -> None:
 
 def answer(scene: GameScene, prompt: Prompt, move: Move) -> None:
     scene.game.creatures[move.by].call = move["choice"]
-    scene.label = f"{who(move.by)}’s call"
+    scene.label = t("{name}’s call", name=who(move.by))
 
 
 def queue_latecomers(scene: GameScene) -> bool:
@@ -89,8 +89,14 @@ def _ask(scene: GameScene, tied: list[list[str]], asked: list[str]) -> bool:
     for tie in tied:
         for id in filter(new.__contains__, tie):
             rivals = [other for other in tie if other != id]
-            against = names(rivals) if len(rivals) <= 4 else "several others"
-            scene.ask(CALL, id, f"{who(id)} is tied with {against}. Call the roll-off.", ANSWERS, "random")
+            against = names(rivals) if len(rivals) <= 4 else t("several others")
+            scene.ask(
+                CALL,
+                id,
+                t("{name} is tied with {against}. Call the roll-off.", name=who(id), against=against),
+                ANSWERS,
+                "random",
+            )
     return bool(new)
 
 
@@ -98,11 +104,16 @@ def _roll_off(scene: GameScene, tie: list[str]) -> None:
     game, callers = scene.game, _callers(scene, tie)
     calls = {id: game.creatures[id].call for id in callers if game.creatures[id].call in ("hit", "miss")}
     blind = [id for id in callers if id not in calls]
-    rolled = scene.roll_all([(id, checks.dice(scene, 1), "the roll-off die") for id in calls])
+    rolled = scene.roll_all([(id, checks.dice(scene, 1), t("the roll-off die")) for id in calls])
     right = {id: (hits > 0) == (calls[id] == "hit") for id, hits in zip(calls, rolled, strict=True)}
     for id, call in calls.items():
-        scene.say(f"{who(id)} called {call.capitalize()}: {'right' if right[id] else 'wrong'}.")
-    rolled = scene.roll_all([(id, EVEN, "the roll-off die") for id in blind], ask=False, quiet=True)
+        word = t(call.capitalize())
+        scene.say(
+            t("{name} called {word}: right.", name=who(id), word=word)
+            if right[id]
+            else t("{name} called {word}: wrong.", name=who(id), word=word)
+        )
+    rolled = scene.roll_all([(id, EVEN, t("the roll-off die")) for id in blind], ask=False, quiet=True)
     right |= {id: hits > 0 for id, hits in zip(blind, rolled, strict=True)}
     silent = any(map(scene.is_hidden, tie)) and not all(map(scene.is_hidden, tie))
     for id in tie:
@@ -118,5 +129,5 @@ def _announce(scene: GameScene, slot: list[str]) -> None:
     for _, run in groupby(slot, lambda id: order.rank(scene, id)):
         level = list(run)
         if len(level) > 1 and any(scene.game.markers[id].tie for id in level):
-            text = f"The roll-off puts {names(level)} in that order."
+            text = t("The roll-off puts {names} in that order.", names=names(level))
             scene.say(text if sum(not scene.is_hidden(id) for id in level) > 1 else secret(text))

@@ -14,6 +14,8 @@ from turnline import (
     Until,
     manifest_fields,
     manifest_presets,
+    phrase,
+    t,
     who,
 )
 from turnline.orders.timeline import TimelineRules, order
@@ -57,27 +59,27 @@ _FORMER_DEFAULTS = {1: {"ask_engaged": False, "own_exploit": False}}
 class HomeDefiant(TimelineRules[DefiantState]):
     id = "home-defiant"
     title = "Home Defiant"
-    summary = "A timeline: every action costs time, and a short turn comes round sooner."
+    summary = t("A timeline: every action costs time, and a short turn comes round sooner.")
     state = DefiantState
     version = 2
     former_defaults = _FORMER_DEFAULTS
-    period = "slot"
+    period = phrase("slot")
     skip_cost = TURN
     stats = manifest_fields(action_table.MANIFEST["stats"])
     options = manifest_fields(action_table.MANIFEST["options"])
     presets = manifest_presets(action_table.MANIFEST)
     checks = CALLED
-    check_help = "They pass with as many hits as the difficulty."
+    check_help = t("They pass with as many hits as the difficulty.")
     orders = (
-        Choice("dodge", "Dodge"),
-        Choice("dive", "Dive"),
-        Choice("sacrifice", "Sacrifice for a neighbour"),
-        Choice("defend", "Defend a neighbour"),
-        Choice("consent", "Be Defended"),
-        Choice("exploit", "Exploit foes in reach or engaged"),
-        Choice("footing", "Resist with the higher attribute"),
-        Choice("call", "Leave the call to chance"),
-        Choice(instincts.ORDER, "As an NPC, answer for itself (“Ask me” follows the table’s option)"),
+        Choice("dodge", t("Dodge")),
+        Choice("dive", t("Dive")),
+        Choice("sacrifice", t("Sacrifice for a neighbour")),
+        Choice("defend", t("Defend a neighbour")),
+        Choice("consent", t("Be Defended")),
+        Choice("exploit", t("Exploit foes in reach or engaged")),
+        Choice("footing", t("Resist with the higher attribute")),
+        Choice("call", t("Leave the call to chance")),
+        Choice(instincts.ORDER, t("As an NPC, answer for itself (“Ask me” follows the table’s option)")),
     )
 
     check = staticmethod(called)
@@ -88,6 +90,7 @@ class HomeDefiant(TimelineRules[DefiantState]):
     make_gear = staticmethod(gear.make)
     gear_forms = gear.FORMS
     lasting_counters = (tags.POTENTIAL,)
+    counter_labels = tags.COUNTER_LABELS
     soak = staticmethod(tags.soak)
     begin = staticmethod(turns.begin)
     close = staticmethod(turns.close)
@@ -148,8 +151,8 @@ class HomeDefiant(TimelineRules[DefiantState]):
         count_action(scene.game)
         turn.spent += move.get("slots", 0)
         if move.get("slots") and turn.spent > TURN:
-            scene.say(f"The GM lets {who(move.by)} go past {TURN} slots.", "override")
-        scene.label = f"{who(move.by)}’s turn"
+            scene.say(t("The GM lets {name} go past {turn} slots.", name=who(move.by), turn=TURN), "override")
+        scene.label = t("{name}’s turn", name=who(move.by))
         self.end(scene, turn)
 
     def advance(self, scene: GameScene) -> bool:

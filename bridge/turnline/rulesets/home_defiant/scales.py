@@ -2,16 +2,16 @@
 
 from functools import cache
 
-from turnline import Field, Move, Offer, Refusal, clock, names, offer, secret
+from turnline import Field, Move, Offer, Refusal, clock, names, offer, secret, t
 from turnline.orders.parts import gm_actions
 from turnline.orders.timeline import order
 
 from . import action_table, long_actions, opening, rolloff, turns
 from .state import GameScene, Scale, slot_seconds, slots_for
 
-TITLES: dict[str, str] = action_table.MANIFEST["options"]["scale"]["choices"]
+TITLES = {id: t(title) for id, title in action_table.MANIFEST["options"]["scale"]["choices"].items()}
 TIES = ["focus", "dexterity"]
-_UNITS = {60: "1 minute", 3600: "1 hour", 86400: "1 day"}
+_UNITS = {60: t("1 minute"), 3600: t("1 hour"), 86400: t("1 day")}
 
 
 def ties(scale: Scale) -> list[str]:
@@ -20,14 +20,15 @@ def ties(scale: Scale) -> list[str]:
 
 def heading(scene: GameScene) -> str:
     seconds, title = slot_seconds(scene), TITLES[scene.game.scale]
-    return title if seconds == 1 else f"{title}, {_UNITS.get(seconds) or clock(seconds)} a slot"
+    time = _UNITS.get(seconds) or clock(seconds)
+    return title if seconds == 1 else t("{title}, {time} a slot", title=title, time=time)
 
 
 def _mid_turn(scene: GameScene) -> bool:
     return bool(scene.game.stack) or any(turn.touched for turn in scene.game.turns)
 
 
-_BETWEEN_TURNS = "The scale changes only between turns."
+_BETWEEN_TURNS = t("The scale changes only between turns.")
 
 
 def set_scale(scene: GameScene, move: Move) -> None:
@@ -35,7 +36,7 @@ def set_scale(scene: GameScene, move: Move) -> None:
     if game.stack:
         raise Refusal(_BETWEEN_TURNS, "RT21")
     if move["scale"] == game.scale:
-        raise Refusal(f"It is {TITLES[game.scale]} already.")
+        raise Refusal(t("It is {title} already.", title=TITLES[game.scale]))
     for turn in reversed(list(game.turns)):
         turns.close(scene, turn, game.now, "")
     left = [
@@ -55,11 +56,11 @@ def set_scale(scene: GameScene, move: Move) -> None:
         long.spare = long.total * slot_seconds(scene) - max(seconds, 1)
     for creature in game.creatures.values():
         creature.delay, creature.fired_on, creature.call, creature.reacted = None, None, "", 0
-    scene.say(f"Play moves to {TITLES[game.scale]}.", "event")
+    scene.say(t("Play moves to {title}.", title=TITLES[game.scale]), "event")
     for effect in list(scene.state.effects):
         if effect.until and effect.until.of is not None:
             scene.expire(effect)
-    scene.label = f"the change to {TITLES[game.scale]}"
+    scene.label = t("the change to {title}", title=TITLES[game.scale])
 
 
 def roll_order(scene: GameScene, move: Move) -> None:
@@ -70,9 +71,9 @@ def roll_order(scene: GameScene, move: Move) -> None:
     at = game.markers[ids[0]].at
     acting = [turn for id in ids if (turn := game.turn_of(id))]
     if any(game.markers[id].at != at for id in ids):
-        raise Refusal("Only those who share a slot need to roll for their order.", "T9")
+        raise Refusal(t("Only those who share a slot need to roll for their order."), "T9")
     if any(turn.waits_for or not game.together for turn in acting):
-        raise Refusal("A turn in progress is never displaced.", "RT9")
+        raise Refusal(t("A turn in progress is never displaced."), "RT9")
     scene.need(dict.fromkeys(ids, (*TIES, "martial")))
     hits = dict(zip(ids, opening.roll_order(scene, ids), strict=True))
     score = {id: (-hits[id], *(-scene.stat(id, stat) for stat in TIES)) for id in ids}
@@ -82,24 +83,24 @@ def roll_order(scene: GameScene, move: Move) -> None:
     if not acting:
         taking = iter(ranked)
         order.pin(game, [next(taking) if id in score else id for id in order.queue(scene, at)])
-    text = f"The roll puts {names(ranked)} in that order."
+    text = t("The roll puts {names} in that order.", names=names(ranked))
     scene.say(text if sum(not scene.is_hidden(id) for id in ids) > 1 else secret(text))
-    scene.label = "the roll for order"
+    scene.label = t("the roll for order")
 
 
 _ROLL = offer(
     "roll_order",
-    "Roll for order",
-    Field("targets", "targets", "Who", min=2),
+    t("Roll for order"),
+    Field("targets", "targets", t("Who"), min=2),
     place="menu",
-    help="Focus + Martial, once, among some who share a slot.",
+    help=t("Focus + Martial, once, among some who share a slot."),
 )
 
 
 @cache
 def _change(scale: Scale, why: str) -> Offer:
-    field = Field.choice("scale", "Scale", TITLES.items(), default=scale)
-    return offer("set_scale", "Change the scale", field, place="menu", why=why, rule="RT21")
+    field = Field.choice("scale", t("Scale"), TITLES.items(), default=scale)
+    return offer("set_scale", t("Change the scale"), field, place="menu", why=why, rule="RT21")
 
 
 def offers(scene: GameScene) -> tuple[Offer, ...]:

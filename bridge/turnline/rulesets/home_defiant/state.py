@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from turnline import Scalar, Scene, secret
+from turnline import Scalar, Scene, phrase, secret
 from turnline.orders.timeline import Timeline
 
 TURN = 6
@@ -18,7 +18,7 @@ class ListedAction(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
 
     label: str
     cost: int
-    group: str = "Custom"
+    group: str = phrase("Custom")
     effect: str = "note"
     target: bool = False
     range: int | None = None

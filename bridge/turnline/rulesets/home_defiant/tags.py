@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from turnline import (
-    CONDITIONS,
     PRONE,
     Action,
     Effect,
@@ -12,9 +11,13 @@ from turnline import (
     Offer,
     Refusal,
     because,
+    condition_named,
+    english,
     numbers,
     offer,
+    phrase,
     secret,
+    t,
     who,
 )
 from turnline.orders.parts import gm_actions
@@ -25,6 +28,7 @@ STATUS, WEAKPOINT, GRAB, CONCEALED, SPELL = "status", "weakpoint", "grab", "conc
 """Kinds of effect."""
 POISE, POTENTIAL, SPELLCASTING = "poise", "potential", "spellcasting"
 """Counters."""
+COUNTER_LABELS = {POISE: t("Poise"), SPELLCASTING: t("Spellcasting")}
 _STEM = 4
 """The fewest letters by which a Status names a condition."""
 
@@ -36,7 +40,7 @@ def soak(scene: GameScene, id: str, damage: int) -> tuple[int, str]:
     if not soaked:
         return 0, ""
     counters[POISE] -= soaked
-    return soaked, f"Poise soaks {soaked}"
+    return soaked, t("Poise soaks {soaked}", soaked=soaked)
 
 
 def lacks_potential(scene: GameScene, id: str, points: int) -> bool:
@@ -48,12 +52,12 @@ def spend_potential(scene: GameScene, id: str, points: int) -> None:
     if points:
         if POTENTIAL in scene[id].counters:
             scene[id].counters[POTENTIAL] = max(scene[id].counters[POTENTIAL] - points, 0)
-        scene.say(numbers(id, f"{who(id)} uses {points} Potential."))
+        scene.say(numbers(id, t("{name} uses {points} Potential.", name=who(id), points=points)))
 
 
 def knock_prone(scene: GameScene, id: str) -> None:
     if not scene.effects(id, PRONE):
-        scene.add_effect("Prone", id, kind=PRONE)
+        scene.add_effect(phrase("Prone"), id, kind=PRONE)
 
 
 def with_weakpoint(scene: GameScene, type: str) -> set[str | None]:
@@ -63,8 +67,10 @@ def with_weakpoint(scene: GameScene, type: str) -> set[str | None]:
 
 
 def note_weakpoint(scene: GameScene, id: str, type: str, name: str, *, secret: bool = False) -> None:
-    label = f"{type.capitalize()} Weakpoint" + (f": {name}" if name else "")
-    if all(effect.label != label for effect in scene.effects(id, WEAKPOINT)):
+    label = (t("Mental Weakpoint") if type == "mental" else t("Physical Weakpoint")) + (
+        f": {name}" if name else ""
+    )
+    if all(english(effect.label) != english(label) for effect in scene.effects(id, WEAKPOINT)):
         scene.add_effect(label, id, kind=WEAKPOINT, icon="🎯", data={"type": type}, secret=secret)
 
 
@@ -74,7 +80,7 @@ def status_of(scene: GameScene, id: str, name: str) -> Effect:
     for one in scene.effects(id, STATUS):
         if str(one.data["name"]).casefold() == word:
             return one
-    condition = next((one for one in CONDITIONS if len(word) >= _STEM and one.startswith(word)), "")
+    condition = condition_named(name, or_begun=len(name) >= _STEM)
     icon = "" if condition else "⚠️"
     return scene.add_effect(
         name, id, kind=STATUS, data={"name": name}, lasting=True, condition=condition, icon=icon
@@ -90,7 +96,7 @@ def set_severity(scene: GameScene, status: Effect, severity: int) -> None:
 
 def grab(scene: GameScene, id: str, target: str) -> None:
     if not any(effect.source == id for effect in scene.effects(target, GRAB)):
-        scene.add_effect("Grabbed", target, kind=GRAB, condition="grappled", source=id)
+        scene.add_effect(t("Grabbed"), target, kind=GRAB, condition="grappled", source=id)
 
 
 def grabs(scene: GameScene) -> list[Effect]:
@@ -116,12 +122,15 @@ def add_status(scene: GameScene, move: Move) -> None:
     id = move["target"]
     status = status_of(scene, id, move["label"])
     set_severity(scene, status, move["severity"])
-    scene.say(f"The GM gives {who(id)} {status.label}.", "override")
+    scene.say(t("The GM gives {name} {label}.", name=who(id), label=status.label), "override")
 
 
 def add_weakpoint(scene: GameScene, move: Move) -> None:
     note_weakpoint(scene, move["target"], move["type"], move.get("label", ""))
-    scene.say(f"The GM records a {move['type']} Weakpoint on {who(move['target'])}.", "override")
+    if move["type"] == "mental":
+        scene.say(t("The GM records a mental Weakpoint on {name}.", name=who(move["target"])), "override")
+    else:
+        scene.say(t("The GM records a physical Weakpoint on {name}.", name=who(move["target"])), "override")
 
 
 def set_points(scene: GameScene, move: Move) -> None:
@@ -129,55 +138,69 @@ def set_points(scene: GameScene, move: Move) -> None:
     for counter in (POISE, POTENTIAL, SPELLCASTING):
         if counter in move.args:
             scene[id].counters[counter] = move[counter]
-            scene.say(secret(f"The GM sets {who(id)}’s {counter} to {move[counter]}.", of=id), "override")
+            line = t(
+                "The GM sets {name}’s {counter} to {value}.",
+                name=who(id),
+                counter=scene.rules.label_of(counter),
+                value=move[counter],
+            )
+            scene.say(secret(line, of=id), "override")
 
 
 def keep_beside(scene: GameScene, move: Move) -> None:
     other = move.get("target")
     for id in move["targets"]:
         if id == other or not on_timeline(scene, id) or (other and not on_timeline(scene, other)):
-            raise Refusal("Pick two different creatures on the timeline.")
+            raise Refusal(t("Pick two different creatures on the timeline."))
         scene.game.creatures[id].beside = other
-        scene.say(f"{who(id)} keeps beside {who(other) if other else 'nobody'}.")
+        scene.say(
+            t("{name} keeps beside {other}.", name=who(id), other=who(other))
+            if other
+            else t("{name} keeps beside nobody.", name=who(id))
+        )
 
 
-_GROUP = "Points and tags"
+_GROUP = t("Points and tags")
 _ANYONE = Field.target()
-_NAME = Field("label", "text", "Name", max=100)
+_NAME = Field("label", "text", t("Name"), max=100)
 _ALWAYS = (
     offer(
         "keep_beside",
-        "Keep beside someone",
-        Field("targets", "targets", "Who", min=1),
-        Field("target", "target", "Beside", optional=True),
+        t("Keep beside someone"),
+        Field("targets", "targets", t("Who"), min=1),
+        Field("target", "target", t("Beside"), optional=True),
         place="card",
         group=_GROUP,
-        help="Without a map, those beside each other are asked to protect and to Exploit.",
+        help=t("Without a map, those beside each other are asked to protect and to Exploit."),
     ),
     offer(
         "add_status",
-        "Give a Status",
+        t("Give a Status"),
         _ANYONE,
         _NAME,
-        Field.number("severity", "Severity", 1, 100, default=1),
+        Field.number("severity", t("Severity"), 1, 100, default=1),
         place="card",
     ),
     offer(
         "add_weakpoint",
-        "Record a Weakpoint",
+        t("Record a Weakpoint"),
         _ANYONE,
-        Field.choice("type", "Type", (("mental", "Mental"), ("physical", "Physical")), default="mental"),
-        Field("label", "text", "Name", max=100, optional=True),
+        Field.choice(
+            "type", t("Type"), (("mental", t("Mental")), ("physical", t("Physical"))), default="mental"
+        ),
+        Field("label", "text", t("Name"), max=100, optional=True),
         place="card",
         group=_GROUP,
     ),
     offer(
         "set_points",
-        "Set Poise or Potential",
+        t("Set Poise or Potential"),
         _ANYONE,
-        Field.number(POISE, "Poise", optional=True, current="counters.poise"),
-        Field.number(POTENTIAL, "Potential", optional=True, current="counters.potential"),
-        Field.number(SPELLCASTING, "Spellcasting Potential", optional=True, current="counters.spellcasting"),
+        Field.number(POISE, t("Poise"), optional=True, current="counters.poise"),
+        Field.number(POTENTIAL, t("Potential"), optional=True, current="counters.potential"),
+        Field.number(
+            SPELLCASTING, t("Spellcasting Potential"), optional=True, current="counters.spellcasting"
+        ),
         place="card",
         group=_GROUP,
     ),
@@ -187,7 +210,7 @@ _ALWAYS = (
 def offers(scene: GameScene) -> Iterator[Offer]:
     yield from _ALWAYS
     for id in dict.fromkeys(effect.source for effect in grabs(scene)):
-        yield offer("release", "Let go", actor=id, place="main" if id in scene.state.acting else "card")
+        yield offer("release", t("Let go"), actor=id, place="main" if id in scene.state.acting else "card")
 
 
 ACTIONS = gm_actions(add_status, add_weakpoint, set_points) | {

@@ -1,6 +1,6 @@
 """What starts and stops with a turn, and with being taken out (A31, RT10, RT13)."""
 
-from turnline import Refusal, because, who
+from turnline import Refusal, because, t, who
 from turnline.orders.parts import WAIT
 from turnline.orders.timeline import Turn, order
 
@@ -21,7 +21,7 @@ def open_turn(scene: GameScene, id: str) -> Turn:
 def begin(scene: GameScene, id: str, *, interrupts: bool = False) -> Turn:
     creature = scene.game.creatures[id]
     if creature.delay:
-        scene.say(f"{who(id)}’s Delay lapses.")
+        scene.say(t("{name}’s Delay lapses.", name=who(id)))
     creature.delay, creature.call, creature.reacted = None, "", 0
     rolloff.call_off(scene)
     return order.begin(scene, id, interrupts=interrupts)
@@ -45,7 +45,7 @@ def drop(scene: GameScene, id: str) -> None:
         scene.take_out(id)
         return
     scene[id].falling = True
-    scene.say(f"{who(id)} goes down, but still has this slot’s turn.")
+    scene.say(t("{name} goes down, but still has this slot’s turn.", name=who(id)))
     stop_plans(scene, id)
     scene.withdraw(prompt for prompt in scene.prompts(reaction_windows.REACTION) if prompt.actor == id)
 

@@ -11,6 +11,7 @@ from ...engine import limits
 from ...engine.creature import CONDITION, Character, facts_of, only
 from ...engine.errors import Refusal, invalid
 from ...engine.model import GM, Command
+from ...engine.text import t
 from ...engine.zero import DEAD
 from ..access import Caller, not_found
 from ..pacing import give_way
@@ -25,7 +26,8 @@ def listing(service: Service, caller: Caller) -> list[dict[str, Any]]:
     listed = []
     for one in service.party.characters(caller.table).values():
         fight = next((id for id in one.open_fights[-1:] if service.store.encounters.table_of(id)), None)
-        shown = msgspec.to_builtins(replace(one, fights=(), released=False))
+        conditions = {key: replace(effect, label=effect.name) for key, effect in one.conditions.items()}
+        shown = msgspec.to_builtins(replace(one, fights=(), released=False, conditions=conditions))
         listed.append(shown | {"health": one.health, "fight": fight})
     return listed
 
@@ -33,10 +35,12 @@ def listing(service: Service, caller: Caller) -> list[dict[str, Any]]:
 def create(service: Service, caller: Caller, given: Mapping[str, Any]) -> str:
     caller.require_gm()
     if "name" not in given:
-        raise invalid("A value is needed.", "name")
+        raise invalid(t("A value is needed."), "name")
     with service.party.changing(caller.table) as draft:
         if draft.is_full:
-            raise Refusal(f"A table keeps at most {limits.CHARACTERS} characters.", code="too_large")
+            raise Refusal(
+                t("A table keeps at most {most} characters.", most=limits.CHARACTERS), code="too_large"
+            )
         draft.check_name(given["name"])
         return _edit(service, draft, caller.table, draft.add(Character(given["name"])), given).id
 

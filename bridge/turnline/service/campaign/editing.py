@@ -7,10 +7,12 @@ from typing import Any
 import msgspec
 
 from ...engine import limits
+from ...engine.conditions import condition_named
 from ...engine.creature import IDENTITY, Creature, Facts, with_changes
 from ...engine.errors import Refusal, inside, invalid
 from ...engine.model import Counter
 from ...engine.ruleset import Ruleset
+from ...engine.text import t
 from ...engine.validation import read_values
 from ...engine.zero import TALLIES
 
@@ -27,7 +29,12 @@ def typed_changes(creature: Creature, given: Mapping[str, Any], rules: Ruleset[A
         changed |= {f"{part}.{name}": value for name, value in given.get(part, {}).items()}
     if label := given.get("condition"):
         id = secrets.token_hex(5)
-        changed[f"conditions.{id}"] = {"id": id, "label": label, "lasting": True}
+        changed[f"conditions.{id}"] = {
+            "id": id,
+            "label": label,
+            "lasting": True,
+            "condition": condition_named(label),
+        }
     if pool := given.get("pool"):
         name = pool["label"].casefold()
         changed |= {f"pools.{name}": msgspec.to_builtins(Counter(name, **pool)), f"spent.{name}": None}
@@ -39,7 +46,7 @@ def typed_changes(creature: Creature, given: Mapping[str, Any], rules: Ruleset[A
     after = with_changes(creature, changed)
     for part, most in _MOST.items():
         if len(getattr(after, part)) > max(most, len(getattr(creature, part))):
-            raise Refusal(f"A creature has at most {most}.", code="too_large", field=[part])
+            raise Refusal(t("A creature has at most {most}.", most=most), code="too_large", field=[part])
     return changed
 
 
@@ -49,7 +56,7 @@ def _item(typed: Mapping[str, Any], rules: Ruleset[Any]) -> Facts:
             filled = {name: value for name, value in typed.items() if name not in form.args}
             item = rules.make_gear(form.args | read_values(form.fields, filled))
             return {f"gear.{item.label.casefold()}": msgspec.to_builtins(item)}
-    raise invalid(f"{rules.title} has no such kind of weapon or spell.", "type")
+    raise invalid(t("{title} has no such kind of weapon or spell.", title=rules.title), "type")
 
 
 def _stats(creature: Creature, typed: Mapping[str, Any], rules: Ruleset[Any]) -> Facts:

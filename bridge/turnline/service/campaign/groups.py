@@ -6,6 +6,7 @@ from typing import Any
 
 from ...engine.errors import invalid
 from ...engine.ruleset import Ruleset
+from ...engine.text import t
 from ...schemas import MAIN_TABLE
 from ...store.tables import Group
 from ..access import Caller, not_found
@@ -47,7 +48,7 @@ def _store(service: Service, group: Group, given: Mapping[str, str]) -> None:
     title = given.get("name", group.title)
     for other in listing(service) if "name" in given else ():
         if other.table != group.table and other.title.casefold() == title.casefold():
-            raise invalid(f"There is a group called {other.title} already.", "name")
+            raise invalid(t("There is a group called {title} already.", title=other.title), "name")
     game = service.catalog.find(given["game"]).id if "game" in given else group.game
     service.store.database.write(service.store.tables.putting(Group(group.table, title, game)))
 

@@ -26,7 +26,7 @@ from ...engine.namesakes import Namesake, compare, refusal_for
 from ...engine.offers import SETUP_GROUP, offer
 from ...engine.scene import Scene
 from ...engine.snapshot import Snapshot
-from ...engine.text import names, who
+from ...engine.text import names, t, who
 from ...engine.validation import read_values
 from ...engine.views.build import Standing
 from ...store.encounters import Record
@@ -70,7 +70,7 @@ class Joining:
         character = self._draft.characters.get(recruit.character)
         if character is None:
             raise invalid(
-                f"There is no character “{recruit.character}” at this table.",
+                t("There is no character “{character}” at this table.", character=recruit.character),
                 "combatants",
                 number,
                 "character",
@@ -109,7 +109,9 @@ class Joining:
         namesake = None if found else named(draft.characters, recruit.name)
         found = found or namesake
         if found is None and asked and draft.is_full:
-            raise Refusal(f"A table keeps at most {limits.CHARACTERS} characters.", code="too_large")
+            raise Refusal(
+                t("A table keeps at most {most} characters.", most=limits.CHARACTERS), code="too_large"
+            )
         if found is None and not draft.is_full:
             found = draft.add(with_changes(Character("", game=scene.rules.id), given))
         if found is None or any(scene.cast[other].character == found.id for other in scene.state.combatants):
@@ -150,14 +152,14 @@ def to_keep(
 ) -> list[str]:
     """Whom a `KEEP` command is about: its target, or else every PC who is no character."""
     if sender.role != "gm":
-        raise forbidden("Only the GM can do that.")
+        raise forbidden(t("Only the GM can do that."))
     if record.rehearsal:
-        raise Refusal("A rehearsal changes nothing, so its PCs cannot be kept.")
+        raise Refusal(t("A rehearsal changes nothing, so its PCs cannot be kept."))
     target = read_values([Field.target(optional=True)], command.args).get("target")
     if target is None:
         return outsiders(snapshot, characters)
     if target not in (*outsiders(snapshot, characters), *standing(snapshot, record, characters).apart):
-        raise invalid("That is no PC who is apart from the party.", "target")
+        raise invalid(t("That is no PC who is apart from the party."), "target")
     return [target]
 
 
@@ -171,19 +173,22 @@ def standing(snapshot: Snapshot, record: Record, characters: Characters) -> Stan
         told.apart[id] = "guest"
         if snapshot.cast[id].token and named(characters, snapshot.cast[id].name):
             told.notices.append(
-                f"{who(id)} plays as a guest, as the party has another character of that name."
+                t("{name} plays as a guest, as the party has another character of that name.", name=who(id))
             )
     if guests:
-        told.offers.append(offer(KEEP, "Add the PCs to the party", place="menu"))
+        told.offers.append(offer(KEEP, t("Add the PCs to the party"), place="menu"))
         told.offers.append(
-            offer(KEEP, "Add to the party", Field.target(among=guests), place="card", group=SETUP_GROUP)
+            offer(KEEP, t("Add to the party"), Field.target(among=guests), place="card", group=SETUP_GROUP)
         )
     for id, link in snapshot.characters.items() if snapshot.state.status == "running" else ():
         if link in characters and not lease.holds(record.id, characters[link]):
             told.apart[id] = "copy"
-            told.offers.append(offer(KEEP, "Bring the character back", args={"target": id}, place="card"))
+            told.offers.append(offer(KEEP, t("Bring the character back"), args={"target": id}, place="card"))
     if copies := [id for id, kind in told.apart.items() if kind == "copy"]:
         told.notices.append(
-            f"The party has moved on, so nothing here changes the character of {names(copies)}."
+            t(
+                "The party has moved on, so nothing here changes the character of {names}.",
+                names=names(copies),
+            )
         )
     return told

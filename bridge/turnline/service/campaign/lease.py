@@ -22,7 +22,7 @@ from ...engine.naming import tell_apart
 from ...engine.scene import Scene
 from ...engine.snapshot import Snapshot
 from ...engine.tabletop.overlay import CHARACTER
-from ...engine.text import secret, who
+from ...engine.text import secret, t, who
 from ...store.encounters import Record
 from .party import Characters, Draft, named
 
@@ -82,7 +82,7 @@ def news_of(before: Snapshot, after: Snapshot) -> list[Line]:
         id for id in before.characters if facts_in_fight(before.scene, id) != facts_in_fight(after.scene, id)
     )
     return [
-        Line(secret(f"{who(id)}’s character was changed outside this fight.", of=id), "override")
+        Line(secret(t("{name}’s character was changed outside this fight.", name=who(id)), of=id), "override")
         for id in changed
     ]
 

@@ -8,6 +8,7 @@ import msgspec
 from ...engine.actions import flow
 from ...engine.creature import Recruit, as_typed, with_changes, with_wounds
 from ...engine.errors import invalid
+from ...engine.text import t
 from ...engine.validation import load
 from ...schemas import OPTIONS, ROSTER
 from ..access import Caller, not_found
@@ -22,7 +23,7 @@ _KINDS = {TEMPLATE: ROSTER, "options": OPTIONS}
 def _check_access(caller: Caller, kind: str) -> None:
     caller.require_gm()
     if kind not in _KINDS:
-        raise not_found("kind of library entry")
+        raise not_found("kind")
 
 
 def entries(service: Service, caller: Caller, kind: str) -> dict[str, Any]:
@@ -58,6 +59,8 @@ def change_template(service: Service, caller: Caller, name: str, given: Mapping[
         )
         new_name = given.get("name", name) if len(members) == 1 else name
         if new_name != name and library.get(table, TEMPLATE, new_name):
-            raise invalid(f"The library has a template called {new_name} already.", "name")
+            raise invalid(
+                t("The library has a template called {new_name} already.", new_name=new_name), "name"
+            )
         saving = library.putting(table, TEMPLATE, new_name, {"combatants": members})
         service.store.database.write(library.deleting(table, TEMPLATE, name), saving)

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from ...engine import limits
 from ...engine.creature import BUILD, CONDITION, Character, with_changes
 from ...engine.errors import invalid
+from ...engine.text import t
 from ...store import Store
 from ...store.database import Statement
 
@@ -55,7 +56,7 @@ class Draft:
 
     def check_name(self, name: str, id: str = "") -> None:
         if (twin := named(self.characters, name)) and twin.id != id:
-            raise invalid(f"The party has a character called {twin.name} already.", "name")
+            raise invalid(t("The party has a character called {label} already.", label=twin.name), "name")
 
     def as_linked(self, owners: Iterable[str]) -> list[str]:
         """The owners, each spelt as on their link if that differs only in letter case."""

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from flask import Blueprint, Response
 
 from ... import schemas
-from ...bundled import samples
+from ...bundled import in_messages, samples
 from ...service.campaign import groups
 from ...service.options import suggested_preset
 from .common import bridge, find_caller, find_gm, json, service
@@ -42,6 +42,7 @@ def games() -> Response:
             "system_rules": rules.system_rules,
             "takes_initiative": rules.takes_initiative,
             "stats": list(rules.stat_fields.values()),
+            "labels": rules.labels,
             "fleeting_stats": rules.fleeting_stats,
             "options": list(rules.option_fields.values()),
             "orders": rules.orders,
@@ -57,4 +58,6 @@ def games() -> Response:
 @routes.get("/samples")
 def list_samples() -> Response:
     find_gm()
-    return json({"samples": [one for one in samples() if service().catalog.is_ours(one["ruleset"])]})
+    return json(
+        {"samples": [in_messages(one) for one in samples() if service().catalog.is_ours(one["ruleset"])]}
+    )

@@ -7,12 +7,16 @@ import msgspec
 from flask import Response, abort, current_app, request
 from marshmallow import Schema
 
-from ... import schemas
+from ... import languages, schemas
 from ...engine.errors import forbidden
+from ...engine.language import Language
+from ...engine.text import MESSAGE, t
 from ...engine.validation import load
 from ...service import Caller, Encounter, Service
 from .. import limits
 from ..bridge import Bridge
+
+_MESSAGE = msgspec.json.encode(MESSAGE).strip(b'"')
 
 
 def bridge() -> Bridge:
@@ -28,6 +32,10 @@ def read_query() -> dict[str, Any]:
     return load(schemas.QUERY, request.args.to_dict()) if request.query_string else {}
 
 
+def language() -> Language:
+    return languages.find(request.args.get("lang"))
+
+
 def _key_holder() -> Caller:
     scheme, _, key = request.headers.get("Authorization", "").partition(" ")
     return bridge().caller(key.strip() if scheme.lower() == "bearer" else None)
@@ -35,7 +43,7 @@ def _key_holder() -> Caller:
 
 def find_caller() -> Caller:
     holder, query = _key_holder(), read_query()
-    caller = holder.at(query.get("table")).acting_as(query.get("as_user"))
+    caller = holder.reading(language()).at(query.get("table")).acting_as(query.get("as_user"))
     bridge().rates.count(caller)
     request.max_content_length = limits.message_bytes(caller)
     return caller
@@ -49,7 +57,7 @@ def find_gm() -> Caller:
 
 def bridge_for_owner() -> Bridge:
     if not find_gm().is_owner:
-        raise forbidden("Only the owner of this bridge can do that.")
+        raise forbidden(t("Only the owner of this bridge can do that."))
     return bridge()
 
 
@@ -75,7 +83,10 @@ def read_choices(schema: Schema) -> dict[str, Any]:
 
 
 def json(value: Any, status: int = 200) -> Response:
+    """Messages that are still in the value are put into the caller's language."""
     body = value if isinstance(value, bytes) else msgspec.json.encode(value)
+    if not isinstance(value, bytes) and _MESSAGE in body:
+        body = msgspec.json.encode(language().say_all(msgspec.json.decode(body)))
     return Response(body, status, content_type="application/json")
 
 

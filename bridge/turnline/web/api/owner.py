@@ -9,6 +9,7 @@ from marshmallow import Schema
 from ... import home
 from ...add_ons import foundry_folder
 from ...engine.errors import Refusal
+from ...engine.text import t
 from ...engine.validation import Flag, Text, load
 from ...store import backups, restoring
 from ..bridge import Bridge
@@ -66,7 +67,7 @@ def set_network() -> Response:
     here = bridge_for_owner()
     wanted = load(_NETWORK, read_body())["open"]
     if not wanted and not is_loopback(request.remote_addr or ""):
-        raise Refusal("That would shut you out. Do it on the computer that runs Turnline.")
+        raise Refusal(t("That would shut you out. Do it on the computer that runs Turnline."))
     if wanted == is_loopback(here.listener.host):
         here.listener.move(EVERYWHERE if wanted else HERE)
         home.note_address(here.folder, here.listener.local_url)

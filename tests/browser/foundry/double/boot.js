@@ -201,7 +201,7 @@ for (const id of world.packages) (NEIGHBOURS[id] ?? SYSTEMS[id])?.();
 const manifest = await loadModule();
 Hooks.callAll("init");
 world.initialized = true;
-for (const { lang, path } of manifest.languages) if (lang === "en") await loadLanguage(root + path);
+for (const { lang, path } of manifest.languages) await loadLanguage(lang, root + path);
 Hooks.callAll("i18nInit");
 loadWorld();
 for (const handle of backlog) handle();

@@ -39,12 +39,15 @@ export const settings = strict("game.settings", {
 });
 
 export const i18n = strict("game.i18n", {
-  lang: "en",
+  lang: new URLSearchParams(location.search).get("lang") ?? "en",
   translations: {},
   _fallback: {},
-  has: (key) => typeof getProperty(i18n.translations, key) === "string",
+  has: (key, fallback = true) =>
+    [i18n.translations, fallback ? i18n._fallback : {}].some(
+      (all) => typeof getProperty(all, key) === "string",
+    ),
   localize(key) {
-    if (i18n.has(key)) return getProperty(i18n.translations, key);
+    if (i18n.has(key)) return getProperty(i18n.translations, key) ?? getProperty(i18n._fallback, key);
     // Foundry would show the bare key, which nobody should ever read.
     if (/^turnline\./i.test(key)) reportError(new Error(`No translation for ${key}`));
     return key;
@@ -52,6 +55,10 @@ export const i18n = strict("game.i18n", {
   format: (key, data = {}) => i18n.localize(key).replace(/{([^}]+)}/g, (_, name) => data[name]),
 });
 
-export async function loadLanguage(url) {
-  merge(i18n.translations, expandObject(await (await fetch(url)).json()));
+export async function loadLanguage(lang, url) {
+  if (lang !== i18n.lang && lang !== "en") return;
+  merge(
+    lang === i18n.lang ? i18n.translations : i18n._fallback,
+    expandObject(await (await fetch(url)).json()),
+  );
 }

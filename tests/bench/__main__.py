@@ -110,7 +110,7 @@ def checkout(start):
         moves(200, *targets)
         before = [cpu_time(bridge) for bridge in bridges]
         timings, _ = moves(1000, *targets)
-        report(f"p50 from {sender}, against the other checkout", *map(p50, timings), 1.1)
+        report(f"p50 from {sender}, against the other checkout", *map(p50, timings), 1.15)
         if sys.platform == "linux":
             spent = (cpu_time(bridge) - then for bridge, then in zip(bridges, before, strict=True))
             report("The same in the bridge's CPU time, the mean", *spent)

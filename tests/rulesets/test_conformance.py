@@ -21,7 +21,7 @@ def translated():
 @pytest.mark.parametrize("game", games())
 def test_every_game_conforms(game, translated):
     pseudo.BLANK.asked.clear()
-    pseudo.PSEUDO.say.cache_clear()
+    pseudo.PSEUDO.__init__("pseudo", pseudo.BLANK)
     accepted = check_conformance(game, seeds=range(2), steps=110)
     assert set() < pseudo.BLANK.asked <= translated
     assert len(set(accepted) & set(Catalog()[game].actions)) >= 4

@@ -23,25 +23,28 @@ class Language:
     def __init__(self, code: str, translations: NullTranslations) -> None:
         self.code, self.translations = code, translations
         self.say = lru_cache(maxsize=4096)(self._say)
+        self._words = lru_cache(maxsize=4096)(self._fill)
 
     def _say(self, text: str) -> str:
-        filled = 1
-        while filled and MESSAGE in text:
-            text, filled = _INNERMOST.subn(self._fill, text)
+        while MESSAGE in text and len(parts := _INNERMOST.split(text)) > 1:
+            parts[1::2] = map(self._words, parts[1::2])
+            text = "".join(parts)
         if MAY_OPEN in text:
             text = _OPENING.sub(lambda found: found[1].upper(), text).replace(MAY_OPEN, "")
         return text
 
-    def _fill(self, found: re.Match[str]) -> str:
-        message, *given = found[1].split(NEXT_ARGUMENT)
-        arguments = dict(one.partition("=")[::2] for one in given)
+    def _fill(self, marked: str) -> str:
+        message, *given = marked.split(NEXT_ARGUMENT)
+        arguments = dict([one.partition("=")[::2] for one in given])
         singular, _, plural = message.partition(PLURAL)
         if plural:
             words = self.translations.ngettext(singular, plural, abs(int(arguments["count"])))
         else:
             words = self.translations.gettext(singular)
         # One pass, so that braces in what a user typed stay as they are.
-        return PLACEHOLDER.sub(lambda slot: arguments.get(slot[1], slot[0]), words) if given else words
+        parts = PLACEHOLDER.split(words)
+        parts[1::2] = [arguments.get(name, f"{{{name}}}") for name in parts[1::2]]
+        return "".join(parts)
 
     def say_all(self, value: Value) -> Value:
         """The same for every text within a value. It settles no names and no secrets."""

@@ -8,7 +8,7 @@ from msgspec import UNSET, Raw
 from msgspec.structs import replace
 
 from ..engine.offers import Offer
-from ..engine.views.cache import FormIndex, ViewCache
+from ..engine.views.cache import ViewCache
 from ..engine.views.model import View
 
 
@@ -39,28 +39,32 @@ class Forms:
     def __init__(self, most_bytes: int) -> None:
         self._numbers: dict[bytes, int] = {}
         self._bytes, self._most_bytes = 0, most_bytes
+        self._offers: list[Offer] = []
+        self._numbered_offers: list[tuple[str | None, int]] = []
+        """A player who waits has the same offers from one view to the next."""
 
     def compact(self, outgoing: OutgoingView) -> dict[str, Any]:
         """The members of a message that carry a compact view."""
         if self._bytes > self._most_bytes:
-            self._numbers, self._bytes = {}, 0
-        view, cache, kept = outgoing.view, outgoing.cache, len(self._numbers)
+            self._numbers, self._bytes, self._offers = {}, 0, []
+        view, kept = outgoing.view, len(self._numbers)
         new: list[Raw] = []
-        offers = self._numbered(view.offers, cache.forms, new)
-        blocked = self._numbered(view.blocked, cache.forms, new)
+        if view.offers is not self._offers:
+            self._offers, self._numbered_offers = view.offers, self._numbered(view.offers, outgoing, new)
+        blocked = self._numbered(view.blocked, outgoing, new)
         return {
             "view": replace(view, offers=UNSET, blocked=UNSET),
-            "compact": {"kept": kept, "forms": new, "offers": offers, "blocked": blocked},
+            "compact": {"kept": kept, "forms": new, "offers": self._numbered_offers, "blocked": blocked},
         }
 
     def _numbered(
-        self, offers: list[Offer], index: FormIndex, new: list[Raw]
+        self, offers: list[Offer], outgoing: OutgoingView, new: list[Raw]
     ) -> list[tuple[str | None, int]]:
         """Each offer's actor and the number of its form. Forms that the client lacks are added to `new`."""
         if not offers:
             return []
         numbered = []
-        for offer, form in zip(offers, index.of(offers), strict=True):
+        for offer, form in zip(offers, outgoing.cache.forms_of(offers, outgoing.view.viewer), strict=True):
             if form.json not in self._numbers:
                 self._numbers[form.json] = len(self._numbers)
                 self._bytes += len(form.json)

@@ -1,6 +1,7 @@
 """The actions that every game has, and the one list of offers that they make with the game's own."""
 
 from functools import lru_cache
+from itertools import chain
 from types import ModuleType
 from typing import Any
 
@@ -55,7 +56,7 @@ def offers(scene: Scene[Any]) -> list[Offer]:
 
 def _engine_offers(scene: Scene[Any], *modules: ModuleType) -> list[Offer]:
     own = scene.rules.actions
-    listed = (one for module in modules for one in module.offers(scene))
+    listed = chain.from_iterable(module.offers(scene) for module in modules)
     return [one for one in listed if one.action not in own or one.action in ALWAYS_THE_ENGINES]
 
 

@@ -21,7 +21,8 @@ def pools(scene: Scene[Any], id: str) -> tuple[PoolView, ...]:
 
     A character may bring a counter from another game. If this game gives them one of that name, that counts.
     """
-    one, found = scene[id], dict[str, PoolView]()
+    one = scene[id]
+    found: dict[str, PoolView] = {}
     for counter in (*scene.rules.named_counters, *one.own_counters):
         size = scene.peek(id, counter.max) if isinstance(counter.max, str) else counter.max
         if isinstance(size, int) and size > 0:

@@ -1,6 +1,7 @@
 """A summon belongs to its summoner's player, follows them in the order, and may leave with an effect."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from ..action import Action
@@ -42,10 +43,14 @@ def set_summoner(scene: Scene[Any], move: Move) -> None:
 
 
 def offers(scene: Scene[Any]) -> Iterator[Offer]:
+    yield _offer(tuple((e.id, f"{who(e.target)}: {e.name}") for e in scene.state.effects if e.target))
+
+
+@lru_cache(maxsize=64)
+def _offer(effects: tuple[tuple[str, str], ...]) -> Offer:
     summoner = Field("summoner", "target", t("Summoned by"), optional=True, current="summoner")
-    effects = [(e.id, f"{who(e.target)}: {e.name}") for e in scene.state.effects if e.target]
     tie = [Field.choice("tied_to", t("Leaves with"), effects, optional=True)] if effects else []
-    yield offer(
+    return offer(
         "set_summoner", t("Make it a summon"), Field.target(), summoner, *tie, place="card", group=SETUP_GROUP
     )
 

@@ -94,6 +94,8 @@ class Overview(Struct):
     awaited: list[str]
     turns: list[TurnView]
     next: TurnView | None
+    game: str
+    unit: str
     hidden_cards: set[str]
     """The keys of the cards that were left out."""
     outcome: OutcomeView | None
@@ -139,7 +141,7 @@ class Builder(OfferBuilder):
             offers=offers,
             journal=overview.journal,
             viewer=visibility.viewer,
-            game=visibility.render(snapshot.rules.title),
+            game=overview.game,
             heading=overview.clock.heading,
             layout=snapshot.rules.layout,
             blocked=blocked,
@@ -148,7 +150,7 @@ class Builder(OfferBuilder):
             turns=overview.turns,
             next=overview.next,
             boards=overview.boards,
-            unit=visibility.render(snapshot.track.unit),
+            unit=overview.unit,
             timer=snapshot.rules.common_option(state, "timer"),
             outcome=overview.outcome,
             board=state.board if state.board and not state.board.put_away else None,
@@ -260,6 +262,8 @@ class Builder(OfferBuilder):
             awaited=awaited,
             turns=[TurnView(id, f"{id}:{state.combatants[id].turns}", run if run > 1 else 0) for id in up],
             next=_next_turn(snapshot, to_come[0], up) if has_next else None,
+            game=self.visibility.render(snapshot.rules.title),
+            unit=self.visibility.render(track.unit),
             hidden_cards=hidden_cards,
             outcome=outcomes.latest(lines, str(state.underway.rev) if state.underway else ""),
         )
@@ -367,7 +371,8 @@ def _stats_in(rules: Ruleset[Any], language: Language) -> tuple[Field, ...]:
 
 @lru_cache(maxsize=128)
 def _labels_in(rules: Ruleset[Any], language: Language) -> dict[str, str]:
-    return language.say_all(rules.labels)
+    labels = language.say_all(rules.labels).items()
+    return {name: label for name, label in labels if label != name.replace("_", " ").capitalize()}
 
 
 def _next_turn(snapshot: Snapshot, id: str, up: list[str]) -> TurnView:

@@ -6,13 +6,14 @@ The conformance check holds the result equal to `build_view`'s. There are four k
    dropped when the snapshot's `Knowledge` changes.
 2. A player who can read no more of the overview than the shared screen gets the screen's. A mistake in that
    test could show a player too little, but never someone else's secret.
-3. An offer that holds no mark and names nothing hidden is passed on as it is.
+3. An offer that holds no name or secret, and nothing hidden, is translated once for each language.
 4. An offer is encoded as JSON once, however many viewers and steps it is part of.
 
-docs/performance.md says what each saves.
+When last measured, leaving out any one of them cost between a tenth and two fifths more CPU time.
 """
 
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import zip_longest
 from typing import Any
@@ -32,7 +33,7 @@ from .model import CombatantView, LineView, View
 from .subjects import Subject, subjects_of
 from .visibility import Visibility, secret_keepers
 
-_MOST_VIEWERS, _MOST_OFFERS = 128, 400
+_MOST_VIEWERS, _MOST_OFFERS, _MOST_ALIKE = 128, 400, 8
 _WITHOUT_MESSAGES = str.maketrans("", "", MESSAGE + NEXT_ARGUMENT + END_MESSAGE + PLURAL)
 _encode = msgspec.json.Encoder().encode
 _SECRET = _encode(SECRET).strip(b'"')
@@ -53,34 +54,21 @@ class FormIndex:
     """Finds the forms of one encounter's offers, and encodes as few as it can."""
 
     def __init__(self) -> None:
-        # An offer cannot be hashed, so it goes by its `id`. Its entry holds it, so the `id` stays its own.
-        self._by_id: dict[int, tuple[Offer, Form]] = {}
+        self._recent: dict[tuple[str, str], deque[tuple[Offer, Form]]] = {}
+        """The last offers of each action and label. Comparing with them is far quicker than encoding."""
 
-    def of(self, offers: Iterable[Offer]) -> list[Form]:
-        forms = []
-        for offer in offers:
-            entry = self._by_id.get(id(offer))
-            if entry is None:
-                form = _read_form(_encode(replace(offer, actor=UNSET)))
-                entry = self._by_id[id(offer)] = offer, form
-            forms.append(entry[1])
-        return forms
-
-    def worded(self, offer: Offer, form: Form, builder: Builder) -> Offer:
-        """A plain offer in the viewer's language, which is translated and encoded only once."""
-        language = builder.visibility.language
-        if language not in form.worded:
-            first = builder.offer(offer, set()) or offer
-            form.worded[language] = first, self.of([first])[0]
-        worded, its_form = form.worded[language]
-        if worded.actor != offer.actor:
-            worded = replace(worded, actor=offer.actor)
-        self._by_id[id(worded)] = worded, its_form
-        return worded
+    def of(self, offer: Offer) -> Form:
+        key = offer.action, offer.label
+        for known, form in self._recent.get(key, ()):
+            if known is offer or replace(known, actor=offer.actor) == offer:
+                return form
+        form = _read_form(_encode(replace(offer, actor=UNSET)))
+        self._recent.setdefault(key, deque(maxlen=_MOST_ALIKE)).appendleft((offer, form))
+        return form
 
     def trim(self) -> None:
-        if len(self._by_id) > _MOST_OFFERS:
-            self._by_id.clear()
+        if len(self._recent) > _MOST_OFFERS:
+            self._recent.clear()
 
 
 class _Kept(Struct):
@@ -93,6 +81,10 @@ class _Kept(Struct):
     pages: dict[tuple[int, bool], list[LineView]] = {}
     shared: list[tuple[Offer, str]] = []
     shared_offers: list[Offer] = []
+    listed: tuple[list[Offer], set[str]] | None = None
+    offers_and_blocked: tuple[list[Offer], list[Offer]] = ([], [])
+    forms: dict[int, tuple[Offer, Form]] = {}
+    """An offer cannot be hashed, so it goes by its `id`. Its entry holds it, so the `id` stays its own."""
 
 
 class ViewCache:
@@ -102,6 +94,7 @@ class ViewCache:
         self.snapshot, self.context = snapshot, context
         self._views: dict[Viewer, View] = {}
         self._kept: dict[Viewer, _Kept] = {}
+        self._last_subjects: list[Subject] = []
         self._screens: dict[str, Overview] = {}
         self.forms: FormIndex = earlier.forms if earlier else FormIndex()
         self.forms.trim()
@@ -110,7 +103,7 @@ class ViewCache:
             and earlier.context.at == context.at
             and earlier.snapshot.known.tells_the_same(snapshot.known)
         ):
-            self._kept = earlier._kept
+            self._kept, self._last_subjects = earlier._kept, earlier._last_subjects
 
     def view(self, viewer: Viewer) -> View:
         if viewer not in self._views:
@@ -120,6 +113,11 @@ class ViewCache:
             self._views[viewer] = self._builder(viewer).view(self.snapshot, self._subjects, self.context)
         return self._views[viewer]
 
+    def forms_of(self, offers: list[Offer], viewer: Viewer) -> list[Form]:
+        """Most were found as the viewer's last view was built."""
+        known = self._kept[viewer].forms if viewer in self._kept else {}
+        return [known[id(one)][1] if id(one) in known else self.forms.of(one) for one in offers]
+
     def _builder(self, viewer: Viewer) -> "_ReusingBuilder":
         if viewer not in self._kept:
             self._kept[viewer] = _Kept(Visibility(viewer, self.snapshot.known, self.context.at))
@@ -127,7 +125,10 @@ class ViewCache:
 
     @cached_property
     def _subjects(self) -> list[Subject]:
-        return subjects_of(self.snapshot)
+        """One that is unchanged stays the same object, so that each viewer need not compare it again."""
+        pairs = zip_longest(subjects_of(self.snapshot), self._last_subjects)
+        self._last_subjects = [was if now == was else now for now, was in pairs]
+        return self._last_subjects
 
     def screen_overview(self, lang: str) -> Overview:
         if lang not in self._screens:
@@ -172,7 +173,7 @@ class _ReusingBuilder(Builder):
     def combatants(self, subjects: list[Subject]) -> list[CombatantView | None]:
         # The earlier lists are empty or as long as the new one, because `Knowledge` includes who is there.
         rows = zip_longest(subjects, self._kept.subjects, self._kept.combatants)
-        combatants = [seen if subject == was else self.combatant(subject) for subject, was, seen in rows]
+        combatants = [seen if subject is was else self.combatant(subject) for subject, was, seen in rows]
         self._kept.subjects, self._kept.combatants = subjects, combatants
         return combatants
 
@@ -195,14 +196,29 @@ class _ReusingBuilder(Builder):
             self._kept.shared, self._kept.shared_offers = shared, super().shared_offers(shared)
         return self._kept.shared_offers
 
+    def offers_and_blocked(self, listed: list[Offer], hidden: set[str]) -> tuple[list[Offer], list[Offer]]:
+        if (listed, hidden) != self._kept.listed:
+            self._kept.offers_and_blocked = super().offers_and_blocked(listed, hidden)
+            self._kept.listed = listed, hidden
+        return self._kept.offers_and_blocked
+
     def offers(self, offers: list[Offer], hidden: set[str]) -> list[Offer | None]:
-        forms = self._cache.forms
-        return [
-            forms.worded(one, form, self)
-            if form.plain and (not hidden or hidden.isdisjoint(form.strings))
-            else self.offer(one, hidden)
-            for one, form in zip(offers, forms.of(offers), strict=True)
-        ]
+        language, form_of = self.visibility.language, self._cache.forms.of
+        read, self._kept.forms = [], {}
+        for one in offers:
+            form = form_of(one)
+            if not form.plain or (hidden and not hidden.isdisjoint(form.strings)):
+                read.append(self.offer(one, hidden))
+                continue
+            if language not in form.worded:
+                first = self.offer(one, set()) or one
+                form.worded[language] = first, form_of(first)
+            worded, its_form = form.worded[language]
+            if worded.actor != one.actor:
+                worded = replace(worded, actor=one.actor)
+            self._kept.forms[id(worded)] = worded, its_form
+            read.append(worded)
+        return read
 
 
 @lru_cache(maxsize=512)

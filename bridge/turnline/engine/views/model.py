@@ -205,7 +205,7 @@ class View(Struct, omit_defaults=True):
     uncertain: bool = False
     past: bool = False
     labels: dict[str, str] = {}
-    """What each stat and counter is called."""
+    """What each stat and counter is called, where that is not just its name with a capital."""
     notices: tuple[str, ...] = ()
     paused: bool = False
     step: int = 0

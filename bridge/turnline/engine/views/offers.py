@@ -56,25 +56,19 @@ class OfferBuilder:
 
     def _field(self, field: Field, hidden: set[str]) -> Field:
         render, say_all = self.visibility.render, self.visibility.language.say_all
-        warnings = {
-            id: render(text)
-            for id, text in (field.warnings or {}).items()
-            if id not in hidden and not self._is_hidden(text)
-        }
+        warned = ((id, text) for id, text in (field.warnings or {}).items() if id not in hidden)
+        warnings = {id: read for id, text in warned if (read := render(text)) or not text}
         return replace(
             field,
             label=render(field.label),
             default=None if field.default in hidden else field.default,
             choices=tuple(
-                Choice(choice.value, render(choice.label), choice.values and say_all(choice.values))
+                Choice(choice.value, label, choice.values and say_all(choice.values))
                 for choice in field.choices
-                if choice.value not in hidden and not self._is_hidden(choice.label)
+                if choice.value not in hidden and ((label := render(choice.label)) or not choice.label)
             ),
             among=field.among and tuple(id for id in field.among if id not in hidden),
             why=render(field.why),
             warnings=field.warnings and (warnings or None),
             help=render(field.help),
         )
-
-    def _is_hidden(self, text: str) -> bool:
-        return bool(text) and not self.visibility.render(text)

@@ -59,7 +59,7 @@ def _of_token(scene: Scene[Any], id: str) -> tuple[bool, bool, tuple[Difference,
 
 
 def _gear(scene: Scene[Any], id: str) -> tuple[tuple[str, str], ...]:
-    return tuple((item.label, item.detail) for item in scene.rules.carried_gear(scene, id))
+    return tuple([(item.label, item.detail) for item in scene.rules.carried_gear(scene, id)])
 
 
 def wounds_of(health: HealthView | None) -> Literal["hurt", "bloodied"] | None:

@@ -135,7 +135,9 @@ class Visibility:
 
     def render(self, text: str) -> str:
         """The text as this viewer reads it, or nothing if it names someone hidden."""
-        return text if text.isprintable() else self.language.say(self.settle(text))
+        if marks.END_NAME in text or marks.END_CHOICE in text:
+            text = self.settle(text)
+        return text if text.isprintable() else self.language.say(text)
 
     def settle(self, text: str) -> str:
         """Fills in the names and the secrets, and leaves the messages."""

@@ -1,6 +1,7 @@
 """Draws a timeline: its lanes, why each card stands where it does, and where someone would land."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import groupby
 from typing import Generic
 
@@ -102,16 +103,18 @@ class _Slot(Generic[T]):
         stats = zip(game.ties, self.standing[one].stats, self.standing[other].stats, strict=True)
         for stat, own, theirs in stats:
             if own != theirs:
-                label = self.scene.rules.stat_fields[stat].label
-                own, theirs = -own, -theirs
-                plain = t("higher {label}", label=label) if ahead else t("lower {label}", label=label)
-                exact = (
-                    t("{label} {own} beats {theirs}", label=label, own=own, theirs=theirs)
-                    if ahead
-                    else t("{label} {own} loses to {theirs}", label=label, own=own, theirs=theirs)
-                )
+                exact, plain = _comparison(self.scene.rules.stat_fields[stat].label, -own, -theirs, ahead)
                 return numbers(one, numbers(other, exact, plain), plain)
         return self.tie_reason(one, other, ahead)
+
+
+@lru_cache(maxsize=256)
+def _comparison(label: str, own: int, theirs: int, ahead: bool) -> tuple[str, str]:
+    """With the numbers, and without them."""
+    values = {"label": label, "own": own, "theirs": theirs}
+    if ahead:
+        return t("{label} {own} beats {theirs}", **values), t("higher {label}", label=label)
+    return t("{label} {own} loses to {theirs}", **values), t("lower {label}", label=label)
 
 
 def forecast(scene: Scene[T], id: str, *, ties_are_open: bool) -> tuple[str, int]:

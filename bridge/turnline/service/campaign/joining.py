@@ -1,6 +1,7 @@
 """How a combatant comes to be a character. A name is looked up once, and never writes to a character."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -23,7 +24,7 @@ from ...engine.errors import Refusal, forbidden, invalid
 from ...engine.fields import Field
 from ...engine.model import Command, Namesakes, Viewer
 from ...engine.namesakes import Namesake, compare, refusal_for
-from ...engine.offers import SETUP_GROUP, offer
+from ...engine.offers import SETUP_GROUP, Offer, offer
 from ...engine.scene import Scene
 from ...engine.snapshot import Snapshot
 from ...engine.text import names, t, who
@@ -163,6 +164,14 @@ def to_keep(
     return [target]
 
 
+@lru_cache(maxsize=256)
+def _offers_to_keep(guests: tuple[str, ...]) -> tuple[Offer, Offer]:
+    return (
+        offer(KEEP, t("Add the PCs to the party"), place="menu"),
+        offer(KEEP, t("Add to the party"), Field.target(among=guests), place="card", group=SETUP_GROUP),
+    )
+
+
 def standing(snapshot: Snapshot, record: Record, characters: Characters) -> Standing:
     """What the GM is told of the copies and the guests in an encounter, and is offered for them."""
     told = Standing({}, [], [])
@@ -176,10 +185,7 @@ def standing(snapshot: Snapshot, record: Record, characters: Characters) -> Stan
                 t("{name} plays as a guest, as the party has another character of that name.", name=who(id))
             )
     if guests:
-        told.offers.append(offer(KEEP, t("Add the PCs to the party"), place="menu"))
-        told.offers.append(
-            offer(KEEP, t("Add to the party"), Field.target(among=guests), place="card", group=SETUP_GROUP)
-        )
+        told.offers.extend(_offers_to_keep(tuple(guests)))
     for id, link in snapshot.characters.items() if snapshot.state.status == "running" else ():
         if link in characters and not lease.holds(record.id, characters[link]):
             told.apart[id] = "copy"

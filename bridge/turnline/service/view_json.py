@@ -65,9 +65,9 @@ class Forms:
             return []
         numbered = []
         for offer, form in zip(offers, outgoing.cache.forms_of(offers, outgoing.view.viewer), strict=True):
-            if form.json not in self._numbers:
-                self._numbers[form.json] = len(self._numbers)
-                self._bytes += len(form.json)
-                new.append(Raw(form.json))
-            numbered.append((offer.actor, self._numbers[form.json]))
+            if form not in self._numbers:
+                self._numbers[form] = len(self._numbers)
+                self._bytes += len(form)
+                new.append(Raw(form))
+            numbered.append((offer.actor, self._numbers[form]))
         return numbered

@@ -12,7 +12,7 @@ The conformance check holds the result equal to `build_view`'s. There are four k
 When last measured, leaving out any one of them cost between a tenth and two fifths more CPU time.
 """
 
-from collections import deque
+import sys
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import zip_longest
@@ -42,28 +42,29 @@ _SECRET = _encode(SECRET).strip(b'"')
 class Form(Struct):
     """An offer without its actor. Most offers have a form that an earlier offer had."""
 
-    json: bytes
     strings: tuple[str, ...]
+    """Those of its strings that could be an id."""
     plain: bool
     """Whether it reads the same to every viewer from whom none of its `strings` is hidden."""
-    worded: dict[Language, tuple[Offer, "Form"]] = {}
-    """A plain offer reads the same to all who share a language."""
+    worded: dict[Language, tuple[Offer, bytes]] = {}
+    """A plain offer reads the same, and has the same JSON, for all who share a language."""
 
 
 class FormIndex:
     """Finds the forms of one encounter's offers, and encodes as few as it can."""
 
     def __init__(self) -> None:
-        self._recent: dict[tuple[str, str], deque[tuple[Offer, Form]]] = {}
+        self._recent: dict[tuple[str, str], tuple[tuple[Offer, Form], ...]] = {}
         """The last offers of each action and label. Comparing with them is far quicker than encoding."""
 
     def of(self, offer: Offer) -> Form:
         key = offer.action, offer.label
-        for known, form in self._recent.get(key, ()):
+        recent = self._recent.get(key, ())
+        for known, form in recent:
             if known is offer or replace(known, actor=offer.actor) == offer:
                 return form
-        form = _read_form(_encode(replace(offer, actor=UNSET)))
-        self._recent.setdefault(key, deque(maxlen=_MOST_ALIKE)).appendleft((offer, form))
+        form = _read_form(_json_of(offer))
+        self._recent[key] = ((offer, form), *recent)[:_MOST_ALIKE]
         return form
 
     def trim(self) -> None:
@@ -83,7 +84,7 @@ class _Kept(Struct):
     shared_offers: list[Offer] = []
     listed: tuple[list[Offer], set[str]] | None = None
     offers_and_blocked: tuple[list[Offer], list[Offer]] = ([], [])
-    forms: dict[int, tuple[Offer, Form]] = {}
+    forms: dict[int, tuple[Offer, bytes]] = {}
     """An offer cannot be hashed, so it goes by its `id`. Its entry holds it, so the `id` stays its own."""
 
 
@@ -113,10 +114,10 @@ class ViewCache:
             self._views[viewer] = self._builder(viewer).view(self.snapshot, self._subjects, self.context)
         return self._views[viewer]
 
-    def forms_of(self, offers: list[Offer], viewer: Viewer) -> list[Form]:
-        """Most were found as the viewer's last view was built."""
+    def forms_of(self, offers: list[Offer], viewer: Viewer) -> list[bytes]:
+        """Each offer's form as JSON. Most were found as the viewer's last view was built."""
         known = self._kept[viewer].forms if viewer in self._kept else {}
-        return [known[id(one)][1] if id(one) in known else self.forms.of(one) for one in offers]
+        return [known[id(one)][1] if id(one) in known else _json_of(one) for one in offers]
 
     def _builder(self, viewer: Viewer) -> "_ReusingBuilder":
         if viewer not in self._kept:
@@ -212,24 +213,25 @@ class _ReusingBuilder(Builder):
                 continue
             if language not in form.worded:
                 first = self.offer(one, set()) or one
-                form.worded[language] = first, form_of(first)
-            worded, its_form = form.worded[language]
+                form.worded[language] = first, _json_of(first)
+            worded, json = form.worded[language]
             if worded.actor != one.actor:
                 worded = replace(worded, actor=one.actor)
-            self._kept.forms[id(worded)] = worded, its_form
+            self._kept.forms[id(worded)] = worded, json
             read.append(worded)
         return read
+
+
+def _json_of(offer: Offer) -> bytes:
+    # The encoder leaves room to spare in its bytes, so sockets are given a copy to keep.
+    return bytes(memoryview(_encode(replace(offer, actor=UNSET))))
 
 
 @lru_cache(maxsize=512)
 def _read_form(json: bytes) -> Form:
     strings = _strings(msgspec.json.decode(json))
-    # The encoder leaves room to spare in its bytes, so sockets are given a copy to keep.
-    return Form(
-        bytes(memoryview(json)),
-        tuple(set(strings)),
-        "".join(strings).translate(_WITHOUT_MESSAGES).isprintable(),
-    )
+    ids = {sys.intern(one) for one in strings if one.isprintable()}
+    return Form(tuple(ids), "".join(strings).translate(_WITHOUT_MESSAGES).isprintable())
 
 
 def _strings(value: Any) -> list[str]:

@@ -30,6 +30,12 @@ def test_the_libraries_that_read_rosters_are_whole(bridge):
     assert "Paweł" in names("marsh.xlsx", (ROOT / "tests/bridge/workbooks/marsh.xlsx").read_bytes())
 
 
+def test_the_translations_are_whole(bridge):
+    path = trio_fight(bridge).path
+    waiting = [bridge.ask("GET", f"{path}?lang={code}")["waiting"] for code in ("de", "fr", "es")]
+    assert waiting == ["Warten auf Ana.", "En attente de Ana.", "Esperando a Ana."]
+
+
 def test_the_module_is_whole(bridge):
     module = zipfile.ZipFile(io.BytesIO(bridge.call("GET", "/foundry/turnline.zip").content))
     assert module.read("ui/panel.js") == (ROOT / "vtt_module/ui/panel.js").read_bytes()

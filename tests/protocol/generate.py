@@ -3,7 +3,9 @@
 Run it after changing a view or a message: `.venv/bin/python tests/protocol/generate.py`.
 """
 
+import ast
 import json
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -115,11 +117,24 @@ def _typescript():
     return "\n".join([heading, *(_interface(name, shape) for name, shape in shapes.items())])
 
 
+def _field_docs():
+    """The sentence under each field of the engine's classes, which msgspec does not read."""
+    for path in sorted((ROOT / "bridge/turnline/engine").rglob("*.py")):
+        for shape in ast.parse(path.read_text("utf-8")).body:
+            for field, doc in pairwise(shape.body) if isinstance(shape, ast.ClassDef) else ():
+                if isinstance(field, ast.AnnAssign) and isinstance(doc, ast.Expr):
+                    yield shape.name, field.target.id, " ".join(doc.value.value.split())
+
+
 def generated():
     """Each file's path and what it should hold."""
     documents = {name: _of_input(schema) for name, schema in SENT.items()}
     sent = {"view": View, "answer": _answers(), "compact": Compact}
     documents |= {name: msgspec.json.schema(shape) for name, shape in sent.items()}
+    shapes = documents["view"]["$defs"]
+    for shape, field, doc in _field_docs():
+        if field in shapes.get(shape, {}).get("properties", ()):
+            shapes[shape]["properties"][field]["description"] = doc
     files = {
         ROOT / "manifests" / "protocol" / f"{name}.schema.json": json.dumps(DRAFT | schema, indent=2) + "\n"
         for name, schema in documents.items()

@@ -36,6 +36,7 @@ class Offer(Struct, frozen=True, omit_defaults=True):
     fields: tuple[Field, ...]
     place: Place = "main"
     group: str = ""
+    """Its heading in the creature panel. The common ones have none."""
     detail: str = ""
     """A few words beside the label, such as a cost."""
     help: str = ""
@@ -50,6 +51,7 @@ class Offer(Struct, frozen=True, omit_defaults=True):
     after: int = 0
     """In a view's `blocked`: how many of its `offers` come before this one."""
     why_code: WhyCode = "rules"
+    """With `waiting`, play waits for someone else, and a GM's `force` does not help."""
     own: bool = False
     """It is the actor's own weapon or spell."""
     order: str = ""

@@ -302,6 +302,8 @@ def play_a_turn(gm, ann, game):
         ann.offer("declare").click()
         gm.offer("resolve").first.click()
         expect(ann.card("Ana")).to_have_attribute("data-state", "done")
+        # The wolf has declared nothing, so the dock has folded it away.
+        gm.panel.locator("[data-folded]").click()
         return
     expect(ann.card("Ana").first).to_have_attribute("data-state", "active")
     ann.offer("end_turn").click()
@@ -340,3 +342,13 @@ def test_one_game_after_another_is_played_from_tokens_and_takes_an_override(tabl
         ann.sees("Ana")
         gm.until("state.properties.readonly.data.get(shape('Wolf').id).isInvisible")
         gm.set_invisible("Wolf", False)
+
+
+@pytest.mark.parametrize(("locale", "ending"), [("de", "Zug beenden"), ("dk", "End turn")])
+def test_the_mod_follows_planarallys_language(table, locale, ending):
+    gm, ann = table
+    begin_home_defiant(gm, ann)
+    ann.page.evaluate("(locale) => localStorage.setItem('locale', locale)", locale)
+    ann.enter(gm)
+    expect(ann.offer("end_turn")).to_contain_text(ending)
+    expect(gm.offer("end_turn")).to_contain_text("End turn")

@@ -9,7 +9,7 @@ The conformance check holds the result equal to `build_view`'s. There are four k
 3. An offer that holds no name or secret, and nothing hidden, is translated once for each language.
 4. An offer is encoded as JSON once, however many viewers and steps it is part of.
 
-When last measured, leaving out any one of them cost between a tenth and two fifths more CPU time.
+Leaving out any one of them costs the bridge at least a tenth more CPU time.
 """
 
 import sys

@@ -16,8 +16,11 @@ class EffectView(Struct, omit_defaults=True):
     label: str
     until: str = ""
     condition: str = ""
+    """The id of a condition that games share."""
     icon: str = ""
+    """One emoji."""
     lasting: bool = False
+    """Whether it outlasts the fight."""
     does: str = ""
     """What it does when it repeats, in words."""
 
@@ -61,6 +64,7 @@ class CombatantView(Struct, omit_defaults=True):
     portrait: str = ""
     token: str = ""
     position: Position | None = None
+    """Its centre, in grid spaces."""
     group: str = ""
     """What like monsters have in common: their name without its number."""
     falling: bool = False
@@ -80,14 +84,17 @@ class CombatantView(Struct, omit_defaults=True):
     dice: Literal["digital", "real", "tabletop"] = "digital"
     orders: dict[str, str] | None = None
     gear: dict[str, str] | None = None
-    """The names of their own weapons and spells."""
+    """Their own weapons and spells, as labels with their details."""
     owners: tuple[str, ...] = ()
     alias: str = ""
     notes: str = ""
     wave: str = ""
     character: str = ""
+    """The id of their character."""
     summoner: str = ""
+    """Whose summon it is."""
     token_gone: bool = False
+    """Whether their token has been deleted."""
     read_only: bool = False
     """Whether their health can be changed only on their sheet."""
     differences: tuple[Difference, ...] = ()
@@ -104,6 +111,7 @@ class PromptView(Struct, omit_defaults=True):
     range: list[int] | None = None
     """The lowest and the highest result that `dice` can give."""
     involved: tuple[str, ...] = ()
+    """Those whom it is about."""
 
 
 class LineView(Struct, omit_defaults=True):
@@ -111,6 +119,7 @@ class LineView(Struct, omit_defaults=True):
     text: str
     key: str
     kind: LineKind
+    """A line of kind `outcome` sums its action up."""
     at: str = ""
     undone: bool = False
     action: str = ""
@@ -121,7 +130,7 @@ class LineView(Struct, omit_defaults=True):
     amount: int | None = None
     involved: tuple[str, ...] = ()
     minor: bool = False
-    """Whether it is too slight to retell."""
+    """Whether it is too slight to retell, as in a tabletop's chat."""
 
 
 class OutcomeView(Struct, omit_defaults=True):
@@ -135,6 +144,7 @@ class OutcomeView(Struct, omit_defaults=True):
     amount: int | None = None
     """It is negative for damage, and positive for healing."""
     dice: tuple[str, ...] = ()
+    """The lines of its rolls."""
     involved: tuple[str, ...] = ()
 
 
@@ -198,6 +208,7 @@ class View(Struct, omit_defaults=True):
     timer: int = 0
     """Seconds after which a panel nudges whoever is up; 0 for never."""
     outcome: OutcomeView | None = None
+    """Its detail includes what the step then set off. Ending a turn has none, and it goes with its lines."""
     board: Grid | None = None
     mover: str = ""
     """If the last step was a Move along a path by someone of the viewer's, this is who."""

@@ -46,7 +46,7 @@ def test_a_workbook_gives_its_roster_with_formulas_and_merged_cells(kind):
     assert msgspec.to_builtins(seen.document.combatants) == MARSH
     assert seen.sheets == ["Read me", "Marsh", "Cellar"]
     assert seen.doubts[-1].text == "Only “Marsh” is read. The file also has “Cellar”."
-    assert kind == "xls" or "with no saved result, in 1 cell" in seen.doubts[0].text
+    assert "with no saved result, in 1 cell" in seen.doubts[0].text
     assert [one.name for one in preview(data, sheet="Cellar").document.combatants] == ["Rat"]
     assert "cannot be opened" in preview(data[: len(data) // 2]).doubts[0].text
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from ...engine.errors import Refusal, invalid
 from ...engine.text import t
@@ -44,7 +44,7 @@ def read(data: bytes) -> Workbook:
         file = _unpacked(data, measurer) if data.startswith(_ZIP) else io.BytesIO(data)
         book = CalamineWorkbook.from_filelike(file)
         sheets = {
-            about.name: list(_rows(book.get_sheet_by_name(about.name), measurer.marks_on(about.name)))
+            about.name: list(_rows(book, about.name, measurer))
             for about in book.sheets_metadata
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
         }
@@ -55,8 +55,7 @@ def read(data: bytes) -> Workbook:
         raise invalid(
             t(
                 "This file cannot be opened as a workbook. It is damaged, has a password, or is another"
-                " kind of"
-                " document. Save it as .xlsx, .xls or .ods, or copy its cells and paste them."
+                " kind of document. Save it as .xlsx, .xls or .ods, or copy its cells and paste them."
             )
         ) from None
     return Workbook({name: rows for name, rows in sheets.items() if rows}, measurer.errors)
@@ -124,6 +123,7 @@ class _Measurer:
     kind: str = ""
     """The type of the Excel cell that is being read."""
     in_result: bool = False
+    is_open_document: bool = False
 
     @property
     def errors(self) -> int:
@@ -146,8 +146,10 @@ class _Measurer:
     def _element(self, tag: str, prefixed: dict[str, str]) -> None:
         attributes = {name.rpartition(":")[2]: value for name, value in prefixed.items()}
         tag = tag.rpartition(":")[2]
-        self.in_result = tag == "v" and self.kind != "e"
+        self.in_result = tag == "v"
         match tag:
+            case "spreadsheet":
+                self.is_open_document = True
             case "sheet":
                 self.links[f"sheet {attributes.get('name')}"] = attributes.get("id", "")
             case "Relationship" if self.part == "workbook.xml.rels":
@@ -181,8 +183,6 @@ class _Measurer:
             self.row, self.column = int(found[2]), 0
             for letter in found[1][:8].upper():
                 self.column = self.column * 26 + ord(letter) - ord("A") + 1
-        if self.kind == "e":
-            self.marks[self.sheet].unknown.add((self.row, self.column))
 
     def _open_document_cell(self, attributes: dict[str, str]) -> None:
         if attributes.get("value-type", "error" if "formula" in attributes else "") == "error":
@@ -199,15 +199,20 @@ class _Measurer:
         _check_cells(self.earlier_cells + self.height * self.width)
 
 
-def _rows(sheet: CalamineSheet, marks: _Marks) -> Iterator[Row]:
+def _rows(book: CalamineWorkbook, name: str, measurer: _Measurer) -> Iterator[Row]:
+    # The library refuses to load an OpenDocument sheet's merged cells.
+    sheet = book.get_sheet_by_name(name, load_merged_cells=not measurer.is_open_document)
+    marks = measurer.marks_on(name)
     last_row, last_column = sheet.end or (0, 0)
     _check_cells((last_row + 1) * (last_column + 1))
-    grid = sheet.to_python(skip_empty_area=False)
+    grid = [list[object](row) for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)]
+    for row, values in enumerate(grid, 1):
+        marks.unknown.update((row, at) for at, value in enumerate(values, 1) if isinstance(value, CellError))
     for row, column in marks.unknown:
         if row <= len(grid) and column <= last_column + 1:
             grid[row - 1][column - 1] = UNKNOWN
     # A cell that is merged downwards speaks for each of its rows, as "Hidden" may for a whole ambush.
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or marks.merged:
+    for (top, left), (bottom, _) in marks.merged if measurer.is_open_document else sheet.merged_cell_ranges:
         if left <= last_column:
             for values in grid[top + 1 : bottom + 1]:
                 values[left] = grid[top][left]

@@ -96,6 +96,5 @@ def _write(path: Path, text: str) -> None:
         partial.replace(path)
     except OSError as error:
         raise Refusal(
-            t("Turnline cannot write {path}: {cause}.", path=path, cause=error.strerror),
-            code="unavailable",
+            t("Turnline cannot write {path}: {cause}.", path=path, cause=error.strerror), code="unavailable"
         ) from None

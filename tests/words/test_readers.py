@@ -169,3 +169,28 @@ def test_every_sample_comes_in_the_readers_language_and_opens(bridge, code):
     for before, sample in zip(english, translated, strict=True):
         assert sample["name"] != before["name"]
         bridge.ask("POST", "/api/encounters", sample | {"table": f"{code}-{sample['ruleset']}"})
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_a_sheet_in_english_is_matched_whatever_its_reader_speaks(bridge, code):
+    fight = Fight(bridge, "dnd-5e", combatant("ana", "pc"))
+    games = bridge.ask("GET", f"/api/games?lang={code}")["games"]
+    game = next(one for one in games if one["id"] == "dnd-5e")
+    for stats in (read(fight, code)["stats"], game["stats"]):
+        most = next(one for one in stats if one["name"] == "max_health")
+        assert most["label"] != "Maximum health"
+        assert "Maximum health" in most["aka"]
+
+
+@pytest.mark.parametrize("format", ["md", "html"])
+@pytest.mark.parametrize("code", CODES)
+def test_a_recap_in_any_language_is_not_taken_for_a_roster(bridge, code, format):
+    recap = bridge.call("GET", f"{trio_fight(bridge).path}/recap?format={format}&lang={code}").content
+    seen = bridge.ask("POST", "/api/previews", {"file": b64encode(recap).decode(), "ruleset": "dnd-5e"})
+    assert seen["kind"] == "recap"
+
+
+def test_a_copy_is_named_in_the_language_of_whoever_makes_it(bridge):
+    fight = trio_fight(bridge)
+    id = bridge.ask("POST", f"{fight.path}/duplicate?lang=de", {})["id"]
+    assert bridge.ask("GET", f"/api/encounters/{id}")["name"] == f"{fight.view()['name']} (Kopie)"

@@ -51,12 +51,11 @@ export class Moves {
       : this.#board.selection();
     for (const piece of ours) {
       const [from, to] = [press.from.get(piece.id), this.#board.position(piece)];
-      if (from?.map === to.map && from && (from.x !== to.x || from.y !== to.y))
-        this.#report(
-          piece,
-          press.drag,
-          [from, to].map(({ x, y }) => [x, y]),
-        );
+      if (!from || from.map !== to.map || (from.x === to.x && from.y === to.y)) continue;
+      this.#report(piece, press.drag, [
+        [from.x, from.y],
+        [to.x, to.y],
+      ]);
     }
   }
 

@@ -99,9 +99,8 @@ def _show(document: Document, rules: Ruleset[Any]) -> None:
     for one in everyone:
         if one.notes:
             say(f"Notes on {one.name}: {'; '.join(one.notes.splitlines())}")
-        if lacking := [
-            field.label for field in rules.stats if field.required and field.name not in one.stats
-        ]:
+        lacking = [field.label for field in rules.stats if field.required and field.name not in one.stats]
+        if lacking:
             say(f"Not given for {one.name}, and asked for when needed: {', '.join(lacking)}")
 
 

@@ -39,11 +39,8 @@ def list_encounters(target: Target, everything: bool) -> None:
     else:
         click.echo("This table has no encounters.")
     me = client.me()
-    if (
-        me.owner
-        and not target.table
-        and (others := [name for name in client.list_tables() if name != me.table])
-    ):
+    tables = client.list_tables() if me.owner and not target.table else []
+    if others := [name for name in tables if name != me.table]:
         click.echo(f"Other tables, for --table: {', '.join(others)}")
 
 

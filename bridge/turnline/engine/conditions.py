@@ -42,12 +42,17 @@ CONDITIONS = {
 INCAPACITATING = ("asleep", "incapacitated", "paralyzed", "petrified", "stunned", "unconscious")
 
 
+def name_of(condition: str) -> str:
+    """A condition that only a tabletop knows goes by its id."""
+    return t(condition.capitalize()) if condition in CONDITIONS else condition
+
+
 def condition_named(typed: str, *, or_begun: bool = False) -> str:
     """The condition that someone means, in any language that is read here, or else nothing."""
     word = typed.casefold()
     for language in SPOKEN.values():
         for id in CONDITIONS:
-            name = language.say(t(id.capitalize())).casefold()
+            name = language.say(name_of(id)).casefold()
             if name == word or (or_begun and name.startswith(word)):
                 return id
     return ""

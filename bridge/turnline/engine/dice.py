@@ -37,11 +37,7 @@ class Dice(Struct, frozen=True, omit_defaults=True):
         count, sides = int(found["count"] or 1), int(found["sides"])
         if not (1 <= count <= limits.DICE and 1 <= sides <= limits.SIDES):
             raise ValueError(
-                t(
-                    "Use 1 to {most} dice of 1 to {sides} sides.",
-                    most=limits.DICE,
-                    sides=limits.SIDES,
-                )
+                t("Use 1 to {most} dice of 1 to {sides} sides.", most=limits.DICE, sides=limits.SIDES)
             )
         return cls(count, sides, int(found["plus"] or 0))
 

@@ -54,11 +54,10 @@ def _strike(scene: Scene[Any], effect: Effect, impact: Impact, struck: list[str]
     sentences, amounts = [], []
     for id in struck:
         if impact.check:
-            verdict = (
-                t("{name} passes the check.", name=who(id))
-                if id in passed
-                else t("{name} fails the check.", name=who(id))
-            )
+            if id in passed:
+                verdict = t("{name} passes the check.", name=who(id))
+            else:
+                verdict = t("{name} fails the check.", name=who(id))
             sentences.append(scene.result(id, verdict))
         written = len(scene.lines)
         amount = _amount(scene, effect, impact, id, id in passed)

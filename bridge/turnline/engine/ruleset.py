@@ -13,6 +13,7 @@ from .creature import Gear
 from .dice import Dice
 from .errors import Refusal
 from .fields import Choice, Field, Scalar
+from .language import english
 from .model import Counter, Effect, Game, Move, Prompt, State, Until
 from .offers import Offer, offer
 from .scene import ROUND, TEMP, Scene
@@ -303,6 +304,14 @@ class Ruleset(ABC, Generic[Game]):
         if self.goes_below_zero and "health" in common:
             common["health"] = msgspec.structs.replace(common["health"], min=-limits.NUMBER)
         return own | common
+
+    @cached_property
+    def shown_stats(self) -> tuple[Field, ...]:
+        """Each also goes by its English label, which a sheet may use whatever its reader's language."""
+        return tuple(
+            msgspec.structs.replace(field, aka=(*field.aka, english(field.label)))
+            for field in self.stat_fields.values()
+        )
 
     @cached_property
     def labels(self) -> dict[str, str]:

@@ -39,11 +39,10 @@ def settle(scene: Scene[Any], prompt: Prompt, move: Move) -> None:
     else:
         passes = _death_roll(scene, id, rule, scene.roll(id, prompt.dice, rule.label))
     standing = dying.standing(scene, id) if dying.is_dying(scene, id) else ""
-    title = (
-        t("{name} passes {label}", name=who(id), label=rule.label)
-        if passes
-        else t("{name} fails {label}", name=who(id), label=rule.label)
-    )
+    if passes:
+        title = t("{name} passes {label}", name=who(id), label=rule.label)
+    else:
+        title = t("{name} fails {label}", name=who(id), label=rule.label)
     scene.outcome(title, standing and f"{MAY_OPEN}{standing}.", involved=[id])
 
 
@@ -58,11 +57,10 @@ def _concentrate(scene: Scene[Any], id: str, prompt: Prompt) -> None:
         concentration.lose(scene, id)
     if not unseen:
         scene.label = t("{name}’s concentration save", name=who(id))
-        title = (
-            t("{name} loses concentration", name=who(id))
-            if fails
-            else t("{name} keeps concentration", name=who(id))
-        )
+        if fails:
+            title = t("{name} loses concentration", name=who(id))
+        else:
+            title = t("{name} keeps concentration", name=who(id))
         scene.outcome(title, involved=[id])
 
 

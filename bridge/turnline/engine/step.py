@@ -156,19 +156,7 @@ def conclude(
     if before.state.held and before.state.held.move and not scene.state.held:
         # The move that was waiting has now been played, and is what the step will be remembered for.
         label = scene.label
-    for roller, left in scene.cup.given.items():
-        if left:
-            result = left[0].value
-            if roller in scene.cast:
-                raise invalid(
-                    t(
-                        "The result {result} for {name} was not needed by this command.",
-                        result=result,
-                        name=who(roller),
-                    ),
-                    "rolls",
-                )
-            raise invalid(t("The result {result} was not needed by this command.", result=result), "rolls")
+    _refuse_spare_rolls(scene)
     rev = before.rev + 1
     grouping.tie_lines(scene, before.state, action or Underway(rev), rev)
     cast = record_changes(scene.cast, scene.state, rev)
@@ -179,6 +167,19 @@ def conclude(
     return StepResult(
         after, changed, scene.lines, label, acted, scene.ended, rolled, scene.binding, arrivals, scene.mover
     )
+
+
+def _refuse_spare_rolls(scene: Scene[Any]) -> None:
+    for roller, left in scene.cup.given.items():
+        if not left:
+            continue
+        result = left[0].value
+        if roller not in scene.cast:
+            raise invalid(t("The result {result} was not needed by this command.", result=result), "rolls")
+        why = t(
+            "The result {result} for {name} was not needed by this command.", result=result, name=who(roller)
+        )
+        raise invalid(why, "rolls")
 
 
 def _hold_the_clock(before: Snapshot, scene: Scene[Any]) -> None:

@@ -1,5 +1,4 @@
-"""Text that names combatants by id and holds messages, so that each viewer is told their part, in their
-words.
+"""Text that names combatants by id and holds messages, so that each viewer reads their own version.
 
 The marks are control characters, which no input may contain: a user's text can never pose as one.
 Journals are stored with these marks, so their values are part of the saved format.

@@ -334,11 +334,9 @@ def read_values(wanted: Iterable[Field], given: Mapping[str, Any]) -> dict[str, 
     known = {field.name: field for field in wanted}
     for name in given:
         if name not in known:
-            problem = (
-                t("Unknown here. It takes {items}.", items=", ".join(known))
-                if known
-                else t("Unknown here. It takes none.")
-            )
+            problem = t("Unknown here. It takes none.")
+            if known:
+                problem = t("Unknown here. It takes {items}.", items=", ".join(known))
             raise invalid(problem, printable(name)[:40])
     values = {}
     for name, field in known.items():
@@ -369,8 +367,6 @@ def _first_fault(messages: Any, *field: str | int) -> Refusal:
     problem = messages[0] if isinstance(messages, list) else messages
     if problem in _LIBRARYS_MESSAGES:
         problem = t(problem)
-    return (
-        invalid(problem, *field)
-        if field
-        else invalid(t("Expected a JSON object. {problem}", problem=problem))
-    )
+    if not field:
+        problem = t("Expected a JSON object. {problem}", problem=problem)
+    return invalid(problem, *field)

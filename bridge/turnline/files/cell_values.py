@@ -137,9 +137,8 @@ def _flag(field: Field, text: str) -> bool:
 
 
 def _choice(field: Field, text: str) -> str | None:
-    words = {one.value: one.value for one in field.choices} | {
-        english(one.label): one.value for one in field.choices
-    }
+    words = {one.value: one.value for one in field.choices}
+    words |= {english(one.label): one.value for one in field.choices}
     if field.name == "side":
         words = SIDES
     alike = (value for word, value in words.items() if matches(text, word))

@@ -78,19 +78,15 @@ class Candidate:
 
     def hide(self, reason: str) -> None:
         self.fields["hidden"] = True
-        self.warn(t("{reason}, so this one is hidden from the players.", reason=reason))
+        self.warn(f"{reason} " + t("So this one is hidden from the players."))
 
     def keep_secrets(self) -> None:
         """Acts on a name that says it is hidden, and on an id that would give an alias away."""
         if id_gives_away(self.fields):
-            self.warn(
-                t(
-                    "The id {text} would give the alias away, so it is left out.",
-                    text=quoted(str(self.fields.pop("id"))),
-                )
-            )
+            id = quoted(str(self.fields.pop("id")))
+            self.warn(t("The id {text} would give the alias away, so it is left out.", text=id))
         if (name := HIDDEN_MARK.sub("", self.name).strip()) and name != self.name:
-            self.hide(t("The name is {text}", text=quoted(self.name)))
+            self.hide(t("The name is {text}.", text=quoted(self.name)))
             self.fields["name"] = name
 
     def make_copy(self, number: int, random: Random, roll: bool) -> Any:

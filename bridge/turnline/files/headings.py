@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from ..engine.text import listing, t
+from ..engine.text import t
 from .matching import lowercase_words, match_key
 from .previews import Doubt, quoted
 from .vocabulary import HIDDEN_MARK, SHOWING_WORDS, SIDES, says_hidden
@@ -55,11 +55,9 @@ def _for_foes(before: Facts) -> Facts:
 
 def meaning_of(heading: str, facts: Facts) -> str:
     effects = {
-        "side": t("are PCs") if facts.get("side") == "pc" else t("are NPCs"),
-        "wave": t("wait in a wave"),
-        "hidden": t("are hidden"),
+        "side": t("Those under it are PCs.") if facts.get("side") == "pc" else t("Those under it are NPCs."),
+        "wave": t("Those under it wait in a wave."),
+        "hidden": t("Those under it are hidden."),
     }
-    said = listing([text for name, text in effects.items() if name in facts])
-    if said:
-        return t("{heading} is taken as a heading, and those under it {said}.", heading=heading, said=said)
-    return t("{heading} is taken as a heading.", heading=heading)
+    sentences = [text for name, text in effects.items() if name in facts]
+    return " ".join([t("{heading} is taken as a heading.", heading=heading), *sentences])

@@ -52,10 +52,7 @@ def index_titles(*groups: Iterable[Field]) -> dict[str, Field]:
         for field in fields:
             translated.setdefault(_cached_key(language.say(field.label)), {})[field.name] = field
     clear = {
-        title: field
-        for title, meant in translated.items()
-        if title and len(meant) == 1
-        for field in meant.values()
+        title: next(iter(meant.values())) for title, meant in translated.items() if title and len(meant) == 1
     }
     return clear | index_fields(fields)
 

@@ -112,9 +112,8 @@ def _decode(data: bytes, context: Context, preview: Preview) -> str:
         preview.choices.code_page = encoding
         if not chosen_page:
             guess = t("The file is not in Unicode, and is read as {alphabet}.", alphabet=CODE_PAGES[encoding])
-            preview.doubts.append(
-                Doubt(t("{guess} If a name looks wrong, choose another alphabet.", guess=guess))
-            )
+            advice = t("If a name looks wrong, choose another alphabet.")
+            preview.doubts.append(Doubt(f"{guess} {advice}"))
     if "\ufffd" in text:
         line = text.count("\n", 0, text.index("\ufffd")) + 1
         preview.doubts.append(Doubt(t("Line {line}: A character cannot be read.", line=line)))

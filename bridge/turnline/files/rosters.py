@@ -12,7 +12,6 @@ from ..engine import limits
 from ..engine.dice import NOTATION, Dice
 from ..engine.errors import Refusal, invalid
 from ..engine.fields import Field
-from ..engine.language import english
 from ..engine.ruleset import Ruleset
 from ..engine.text import t
 from ..engine.validation import read_value
@@ -88,8 +87,7 @@ def read(columns: Columns, rules: Ruleset[Any]) -> Draft:
         doubts.append(Doubt(f"{table.header.place}: {nobody}", blocks=True))
     if table.layout == "columns":
         doubts.append(Doubt(t("The titles run down the side, so each column is taken as a combatant.")))
-    if english(table.header.place).startswith("Line"):
-        doubts += _lost_merges(columns)
+    doubts += _lost_merges(columns)
     return Draft(rules, {}, candidates, partial(_doubt_for, candidates, columns), doubts)
 
 
@@ -97,11 +95,12 @@ def _lost_merges(columns: Columns) -> Iterator[Doubt]:
     """Text keeps a merged cell for its first row only."""
     for at in (at for at, column in enumerate(columns.all) if column.meaning == "hidden"):
         for row, below in pairwise(columns.table.rows):
-            if fits(HIDDEN, row.cells[at]) and parse_value(HIDDEN, row.cells[at]) and not below.cells[at]:
-                advice = t("If its Hidden was merged with the cell above, fill it in.")
-                yield Doubt(
-                    t("{place}: This one is in plain sight. {advice}", place=below.place, advice=advice)
+            hides = fits(HIDDEN, row.cells[at]) and parse_value(HIDDEN, row.cells[at])
+            if row.is_text and hides and not below.cells[at]:
+                text = t(
+                    "This one is in plain sight. If its Hidden was merged with the cell above, fill it in."
                 )
+                yield Doubt(f"{below.place}: {text}")
                 return
 
 
@@ -109,15 +108,12 @@ def _candidate(row: Row, columns: list[Column], is_typed: bool) -> Candidate:
     one = Candidate(row.place, {})
     values: dict[str, Any] = {}
     notes: list[str] = []
-    hint = t("The spreadsheet hides this row") if row.is_hidden else ""
+    hint = t("The spreadsheet hides this row.") if row.is_hidden else ""
     if row.doubt:
         one.warn(row.doubt)
     for cell, column in zip(row.cells, columns, strict=True):
-        if (
-            not cell
-            or column.meaning in (ASK, SKIP)
-            or (cell == "#N/A" and column.meaning not in ("hidden", "visible"))
-        ):
+        is_unknown = cell == "#N/A" and column.meaning not in ("hidden", "visible")
+        if not cell or is_unknown or column.meaning in (ASK, SKIP):
             continue
         if column.meaning == OTHER_GAME and column.field:
             # A value that the other game would refuse goes to the notes instead.
@@ -130,7 +126,7 @@ def _candidate(row: Row, columns: list[Column], is_typed: bool) -> Candidate:
             # A stat block's long texts speak of hiding and invisibility all the time.
             is_remark = is_typed and (len(cell) < _REMARK or match_key(column.title) in _NOTE_TITLES)
             if match_key(cell) in HIDING_WORDS or (is_remark and says_hidden(cell)):
-                hint = t("{text} says {other}", text=quoted(column.title), other=quoted(cell))
+                hint = t("{text} says {other}.", text=quoted(column.title), other=quoted(cell))
         elif column.field:
             if _has_remark(column.field, cell):
                 _add_note(column, cell, notes)

@@ -31,6 +31,8 @@ class Row(NamedTuple):
     doubt: str = ""
     is_hidden: bool = False
     """Whether the spreadsheet keeps the row out of sight."""
+    is_text: bool = False
+    """Whether it is a line of text, which cannot tell of merged cells."""
 
     @property
     def filled(self) -> list[str]:
@@ -129,9 +131,8 @@ def _transposed(rows: list[Row], header: Row, known: KnownTitles) -> list[Row]:
         start = next((n for n in range(start) if len(rows[n].filled) > 1), start)
     lines = [row.cells[:COLUMNS] for row in _content(rows[start:]) or [header]]
     columns = enumerate(zip_longest(*lines, fillvalue=""), 1)
-    return [
-        Row(t("Column {number}", number=number), list(cells)) for number, cells in columns if any(cells)
-    ] or [header]
+    as_rows = [Row(t("Column {number}", number=n), list(cells)) for n, cells in columns if any(cells)]
+    return as_rows or [header]
 
 
 def _meanings(row: Row, known: KnownTitles) -> set[str]:
@@ -176,15 +177,8 @@ def find_tables(
             if name == preview.choices.sheet:
                 raise
             last_fault = refusal
-            preview.doubts.append(
-                Doubt(
-                    t(
-                        "The sheet {text} cannot be read. {problem}",
-                        text=quoted(name),
-                        problem=refusal.whole_text,
-                    )
-                )
-            )
+            text = t("The sheet {text} cannot be read.", text=quoted(name))
+            preview.doubts.append(Doubt(f"{text} {refusal.whole_text}"))
     if not tables:
         preview.doubts.clear()
         raise last_fault
@@ -199,15 +193,10 @@ def choose_table(tables: dict[str, Table], preview: Preview) -> Table:
         rosters = [name for name, table in tables.items() if table.looks_like_roster]
         choices.sheet = rosters[0] if rosters else max(tables, key=lambda name: tables[name].known_titles)
         if others := ", ".join(map(quoted, rosters[1:11])):
-            preview.doubts.append(
-                Doubt(
-                    t(
-                        "Only {text} is read. The file also has {others}.",
-                        text=quoted(choices.sheet),
-                        others=others,
-                    )
-                )
+            text = t(
+                "Only {text} is read. The file also has {others}.", text=quoted(choices.sheet), others=others
             )
+            preview.doubts.append(Doubt(text))
     elif choices.sheet not in tables:
         raise invalid(
             t(

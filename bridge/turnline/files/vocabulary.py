@@ -9,8 +9,7 @@ from .matching import closest_field, index_fields, lowercase_words
 
 _SIDE_WORDS = {
     "pc": "PC, PCs, player, players, player character, party, hero, heroes, SC, SCs, Spieler, Held, Helden,"
-    " PJ,"
-    " PJs, joueur, joueurs, héros, jugador, jugadores, héroes",
+    " PJ, PJs, joueur, joueurs, héros, jugador, jugadores, héroes",
     "npc": "NPC, NPCs, non-player character, monster, monsters, enemy, enemies, foe, foes, hostile, villain,"
     " villains, opponent, opponents, adversary, adversaries, NSC, NSCs, Gegner, PNJ, PNJs, ennemi, ennemis,"
     " monstre, monstres, enemigo, enemigos, monstruo, monstruos",
@@ -36,26 +35,9 @@ COMBATANT_FIELDS = (
 """The fields that a roster has in every game, as opposed to a game's stats."""
 _HIDING_FIELDS = index_fields([VISIBLE, HIDDEN])
 
-HIDING_WORDS: tuple[str, ...] = (
-    "hidden",
-    "invisible",
-    "unseen",
-    "concealed",
-    "secret",
-    "hiding",
-    "gmonly",
-    "dmonly",
-)
-HIDING_WORDS += (
-    "versteckt",
-    "verborgen",
-    "unsichtbar",
-    "caché",
-    "cachée",
-    "cachés",
-    "oculto",
-    "oculta",
-    "ocultos",
+HIDING_WORDS = (
+    *("hidden", "invisible", "unseen", "concealed", "secret", "hiding", "gmonly", "dmonly"),
+    *("versteckt", "verborgen", "unsichtbar", "caché", "cachée", "cachés", "oculto", "oculta", "ocultos"),
 )
 SHOWING_WORDS = ("visible", "shown", "revealed", "seen", "public")
 _ABOUT_HIDING = re.compile(

@@ -33,7 +33,9 @@ def duplicate(service: Service, caller: Caller, id: str, *, rehearsal: bool = Fa
     now = encounter.snapshot.cast
     cast = {id: _without_past(cast[id], now[id].character) for id in state.combatants}
     old = encounter.record
-    name = f"{old.name[:100]} ({'rehearsal' if rehearsal else 'copy'})"
+    stem = old.name[:100]
+    name = t("{name} (rehearsal)", name=stem) if rehearsal else t("{name} (copy)", name=stem)
+    name = SPOKEN[caller.viewer.lang].say(name)
     record = Record(
         new_id(), old.table, name, "", manifests=old.manifests, party=old.party, rehearsal=rehearsal
     )

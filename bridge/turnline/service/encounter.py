@@ -269,11 +269,8 @@ class Encounter:
         before = self.record, self.snapshot.state.options
         self._store_change(entry, change, command_id)
         # Each of these can bring in a combatant who is behind their character.
-        if (
-            entry.kind in ("undo", "redo")
-            or change.kept
-            or (self.record, self.snapshot.state.options) != before
-        ):
+        has_changed = (self.record, self.snapshot.state.options) != before
+        if entry.kind in ("undo", "redo") or change.kept or has_changed:
             self._characters = None
         # The command is on disk by now, and its sender must hear so.
         with suppress(Refusal):

@@ -73,8 +73,12 @@ def _casts(cast: Cast, history: list[_Row]) -> list[Cast]:
 
 def _check_size(size: int) -> None:
     if size > LARGEST:
-        problem = t("An export holds at most {most} bytes, and this history is longer.", most=LARGEST)
-        raise Refusal(t("{problem} `turnline backup` saves it whole.", problem=problem), code="too_large")
+        problem = t(
+            "An export holds at most {most} bytes, and this history is longer. `turnline backup` saves it"
+            " whole.",
+            most=LARGEST,
+        )
+        raise Refusal(problem, code="too_large")
 
 
 def import_export(service: Service, caller: Caller, raw: bytes) -> str:

@@ -56,10 +56,11 @@ def statements_to_add(store: Store, table: str, images: Mapping[str, bytes]) -> 
     if new and sum(sizes.values()) + wanted > PER_TABLE:
         unused = sizes.keys() - images.keys() - _in_use(store, table)
         if sum(size for id, size in sizes.items() if id not in unused) + wanted > PER_TABLE:
-            problem = t("A table keeps at most {number} MB of portraits.", number=PER_TABLE // LARGEST)
-            raise Refusal(
-                t("{problem} Delete old encounters to make room.", problem=problem), code="too_large"
+            problem = t(
+                "A table keeps at most {number} MB of portraits. Delete old encounters to make room.",
+                number=PER_TABLE // LARGEST,
             )
+            raise Refusal(problem, code="too_large")
     deletions = [store.portraits.deleting(table, id) for id in unused]
     return deletions + [store.portraits.putting(table, id, image) for id, image in new.items()]
 

@@ -152,11 +152,8 @@ class Service:
             cast = record_changes(scene.cast, scene.state, 0)
             also = draft.statements
             if record.party:
-                also.append(
-                    self.store.tables.putting(
-                        replace(self.store.tables.get(record.table), game=record.ruleset)
-                    )
-                )
+                group = replace(self.store.tables.get(record.table), game=record.ruleset)
+                also.append(self.store.tables.putting(group))
             self.store.encounters.create(
                 record, cast, [(entry, msgspec.json.encode(scene.state), None)], also
             )

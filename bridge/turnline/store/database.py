@@ -187,7 +187,10 @@ class Database:
             self._waiting = []
             errors = gevent.get_hub().threadpool.apply(self._commit_batch, ([some for some, _ in batch],))
             for (_, done), error in zip(batch, errors, strict=True):
-                done.set_exception(error) if error else done.set(None)
+                if error:
+                    done.set_exception(error)
+                else:
+                    done.set(None)
         self._committing = False
 
     def _commit_batch(self, writes: list[Sequence[Statement]]) -> list[Exception | None]:

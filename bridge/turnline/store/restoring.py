@@ -101,9 +101,12 @@ def plan(folder: Path, name: str) -> Plan:
         for table, key in then | now:
             old, new = then.get((table, key)), now.get((table, key))
             change = groups.setdefault(table, Change(table, titles.get(table) or table))
-            if old != new:
-                names = change.set_back if old and new else change.lost if new else change.regained
-                names.append(str((new or old or [""])[0]))
+            if new and not old:
+                change.lost.append(str(new[0]))
+            elif old and not new:
+                change.regained.append(str(old[0]))
+            elif new and old != new:
+                change.set_back.append(str(new[0]))
     return Plan(list(groups.values()), is_damaged(folder))
 
 

@@ -15,7 +15,7 @@ from .table import Json
 SYNC = "(tokens)"
 TRAVELS = ("undo", "redo", "rewind", "reroll")
 _REVEAL_NOBODY = (SYNC, "add", "remove", *TRAVELS)
-_MARK = re.compile(r"\\u00(0[1-7ef]|1[ef])")
+_MARK = re.compile(r"\\u00(0[1-7ef]|1[0-4ef])")
 
 
 def _is_concealed(one: Json) -> bool:
@@ -47,7 +47,10 @@ class Secrets:
 
     def check_told(self, told: View | Json, by: str | None, what: str) -> None:
         text = msgspec.json.encode(told).decode()
-        demand(not _MARK.search(text), f"Text: {what} has a name or a secret where none can be filled in.")
+        demand(
+            not _MARK.search(text),
+            f"Text: {what} has a name, a secret or a message where none can be filled in.",
+        )
         if by is None:
             return
         for secret, may_be_remembered in self._kept_from(by):

@@ -172,11 +172,10 @@ def check_repeat(snapshot: Snapshot, command: Json) -> None:
         return
     chance, apart = _chance(snapshot), snapshot
     for number, actor in enumerate(together.acted):
-        one = (
-            msgspec.structs.replace(first, repeat=False)
-            if number == 0
-            else Command(first.action, actor, first.args)
-        )
+        if number == 0:
+            one = msgspec.structs.replace(first, repeat=False)
+        else:
+            one = Command(first.action, actor, first.args)
         try:
             apart = step(replace(apart, rev=snapshot.rev), one, GM, chance).snapshot
         except Refusal:

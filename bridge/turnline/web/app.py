@@ -111,10 +111,7 @@ def _from_http(error: HTTPException) -> Refusal:
         return Refusal(t("There is no such route."), code="not_found")
     if error.code == 413:
         return Refusal(
-            t(
-                "The limit for this request is {most} bytes.",
-                most=request.max_content_length,
-            ),
+            t("The limit for this request is {most} bytes.", most=request.max_content_length),
             code="too_large",
         )
     return invalid(error.description or error.name)

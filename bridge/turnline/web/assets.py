@@ -45,9 +45,9 @@ def page_file(version: str, name: str) -> Response:
     if zipped := built.zipped.get(name):
         takes_zip = request.accept_encodings["gzip"] > 0
         response = Response(zipped if takes_zip else gzip.decompress(zipped), mimetype=_type_of(name))
-        response.headers.update(
-            {"Vary": "Accept-Encoding"} | ({"Content-Encoding": "gzip"} if takes_zip else {})
-        )
+        response.headers["Vary"] = "Accept-Encoding"
+        if takes_zip:
+            response.headers["Content-Encoding"] = "gzip"
     else:
         response = static(name)
     if version == built.version:

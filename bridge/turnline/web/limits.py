@@ -1,6 +1,7 @@
 """What one client may ask of the bridge. docs/limits.md states these to users."""
 
 import time
+from collections.abc import Hashable
 
 from ..engine.errors import Refusal
 from ..engine.text import t
@@ -59,22 +60,24 @@ class Rates:
     """A bucket of requests for each key, and for each player that a key relays for."""
 
     def __init__(self) -> None:
-        self._buckets: dict[Caller | None, Bucket] = {}
+        self._buckets: dict[Hashable, Bucket] = {}
 
     def count(self, caller: Caller) -> None:
-        self._take(caller, GM_RATE if caller.is_gm else PLAYER_RATE)
+        # A change of language gives nobody a new bucket.
+        who = caller.key, caller.table, caller.viewer.user, caller.viewer.role
+        self._take(who, GM_RATE if caller.is_gm else PLAYER_RATE)
 
     def count_package(self) -> None:
         self._take(None, PACKAGE_RATE)
 
-    def _take(self, caller: Caller | None, rate: int) -> None:
-        bucket = self._buckets.get(caller) or Bucket(2 * rate, rate)
+    def _take(self, who: Hashable, rate: int) -> None:
+        bucket = self._buckets.get(who) or Bucket(2 * rate, rate)
         if bucket.is_empty():
             raise Refusal(t("Too many requests: the limit is {rate} a second.", rate=rate), code="too_fast")
         bucket.take()
         if len(self._buckets) > 4 * SOCKETS:
             self._buckets = {other: one for other, one in self._buckets.items() if not one.is_full()}
-        self._buckets[caller] = bucket
+        self._buckets[who] = bucket
 
 
 def message_bytes(caller: Caller) -> int:

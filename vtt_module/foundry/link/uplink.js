@@ -44,14 +44,8 @@ export class Uplink {
     const rolling = view.combatants.filter(
       ({ stats, dice }) => stats?.total === undefined && dice !== "real",
     );
-    if (
-      !(await rollMissing(
-        combat,
-        rules,
-        rolling.flatMap(({ token }) => combatantsOf(combat, token)),
-      ))
-    )
-      return;
+    const rows = rolling.flatMap(({ token }) => combatantsOf(combat, token));
+    if (!(await rollMissing(combat, rules, rows))) return;
     let { rev } = view;
     const isNewer = () => Number(this.#store.views.get(encounter)?.rev) > rev;
     while (await this.#store.until(isNewer, REPORT_MS)) rev = Number(this.#store.views.get(encounter)?.rev);

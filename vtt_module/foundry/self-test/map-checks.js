@@ -88,9 +88,8 @@ export const MAP_CHECKS = {
   async sheets({ actors, rules: chosen }) {
     const rules = need(chosen, "Game");
     const mapped = actors.filter((actor) => "health" in readSheet(actor, rules).stats);
-    for (const actor of need(mapped.length ? mapped : null, "Health").filter(
-      (one) => !hasOwnRules(one, rules),
-    )) {
+    need(mapped.length, "Health");
+    for (const actor of mapped.filter((one) => !hasOwnRules(one, rules))) {
       const { health } = readSheet(actor, rules).stats;
       await writeSheet(actor, rules, "health", health > 1 ? health - 1 : health + 1).catch(({ message }) => {
         throw new Error(`${kindOf(actor)}: ${message}`);

@@ -48,7 +48,8 @@ export async function runSelfTest(bridge) {
 async function judge(id, check) {
   try {
     const holds = await check();
-    return { id, verdict: id in NOTES ? (holds ? "yes" : "no") : holds ? "ok" : "FAILED" };
+    if (id in NOTES) return { id, verdict: holds ? "yes" : "no" };
+    return { id, verdict: holds ? "ok" : "FAILED" };
   } catch (error) {
     // Another package's error may name a page or a file by its address.
     const detail = messageOf(error).replace(/\w+:\/\/\S+/g, "…");

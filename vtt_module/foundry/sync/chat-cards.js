@@ -46,13 +46,13 @@ export function markup(all) {
   const [first, ...more] = told;
   const details = [first?.detail, ...more.map(({ text }) => text)].filter(Boolean).join(" ");
   const dice = of("roll").map(({ text }) => element("p", text));
+  const recaps = of("recap").filter((line) => !told.includes(line));
+  const untold = first ? recaps : [...of("play"), ...recaps];
   const body = [
     amounts.length === 1 && amount(amounts[0]),
     element("strong", first?.title ?? ""),
     element("p", details),
-    ...[...(first ? [] : of("play")), ...of("recap").filter((line) => !told.includes(line))].map(({ text }) =>
-      element("p", text),
-    ),
+    ...untold.map(({ text }) => element("p", text)),
     ...of("fall").map(({ text }) => element("strong", text)),
     dice.length > 0 && `<details>${element("summary", say("Chat.Dice"))}${dice.join("")}</details>`,
   ];

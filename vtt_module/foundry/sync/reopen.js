@@ -38,9 +38,8 @@ export async function nextCombat(ended) {
     actorId,
   }));
   const flags = { turnline: { choice: /** @type {const} */ ("turnline") } };
-  await (
-    await CONFIG.Combat.documentClass.create({ scene: canvas.scene?.id, combatants, flags })
-  )?.activate();
+  const combat = await CONFIG.Combat.documentClass.create({ scene: canvas.scene?.id, combatants, flags });
+  await combat?.activate();
 }
 
 /** @param {CombatantView} combatant @returns {Combatant.CreateData[]} */

@@ -28,6 +28,7 @@ export function describeTokens(combat, rules) {
 function describe(combatant, rules) {
   const { token, actor, actorId, initiative } = combatant;
   const owners = combatant.players.flatMap(({ id }) => id ?? []);
+  const isFriendly = owners.length > 0 || token?.disposition === CONST.TOKEN_DISPOSITIONS.FRIENDLY;
   const rolled = rules.takes_initiative && initiative !== labelOf(combatant).score;
   return {
     id: tokenIdOf(combatant),
@@ -43,12 +44,7 @@ function describe(combatant, rules) {
     position: token ? positionOf(token) : undefined,
     initiative: rolled ? initiative : undefined,
     combatant: labelOf(combatant).card,
-    ...(actor &&
-      describeSheet(
-        actor,
-        rules,
-        owners.length > 0 || token?.disposition === CONST.TOKEN_DISPOSITIONS.FRIENDLY,
-      )),
+    ...(actor && describeSheet(actor, rules, isFriendly)),
   };
 }
 

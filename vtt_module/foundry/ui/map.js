@@ -100,7 +100,8 @@ export function watchMap(panelHost) {
   Hooks.on("hoverToken", (token, hovered) => {
     panelHost.panel?.highlight(hovered ? idOf(token.document) : null);
     // Foundry puts out a token as the pointer leaves it.
-    hovered ? returnKeys() : light();
+    if (hovered) returnKeys();
+    else light();
   });
   watchHud(panelHost);
   watchDrags(panelHost);

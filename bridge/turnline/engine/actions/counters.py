@@ -60,15 +60,10 @@ def spend_counter(scene: Scene[Any], move: Move) -> None:
         left = pool.max - scene[id].spent[pool.name]
         state = t("{label} ({left} of {max} left)", label=pool.label, left=left, max=pool.max)
         if amount >= 0:
-            scene.say(
-                numbers(id, t("{name} spends {amount}: {state}.", name=who(id), amount=amount, state=state))
-            )
+            line = t("{name} spends {amount}: {state}.", name=who(id), amount=amount, state=state)
         else:
-            scene.say(
-                numbers(
-                    id, t("{name} gets back {amount}: {state}.", name=who(id), amount=-amount, state=state)
-                )
-            )
+            line = t("{name} gets back {amount}: {state}.", name=who(id), amount=-amount, state=state)
+        scene.say(numbers(id, line))
         scene.label = numbers(
             id, t("{name}’s {label}", name=who(id), label=pool.label), t("a change of a counter")
         )

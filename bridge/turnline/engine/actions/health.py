@@ -40,19 +40,18 @@ def adjust_health(scene: Scene[Any], move: Move) -> None:
 
 def _sum_up(scene: Scene[Any], before: dict[str, int], amount: int) -> None:
     targets = list(before)
-    title = (
-        t("{amount} damage to {names}", amount=-amount, names=names(targets))
-        if amount < 0
-        else t("{amount} healing for {names}", amount=amount, names=names(targets))
-    )
+    if amount < 0:
+        title = t("{amount} damage to {names}", amount=-amount, names=names(targets))
+    else:
+        title = t("{amount} healing for {names}", amount=amount, names=names(targets))
     detail = []
     for id, had in before.items():
         if (left := scene[id].counters.get("health")) is not None and not scene[id].out:
-            stays, goes = (
-                t("{name} stays at {left} health.", name=who(id), left=left),
-                t("{name} goes from {had} to {left} health.", name=who(id), had=had, left=left),
-            )
-            detail.append(numbers(id, stays if left == had else goes))
+            if left == had:
+                change = t("{name} stays at {left} health.", name=who(id), left=left)
+            else:
+                change = t("{name} goes from {had} to {left} health.", name=who(id), had=had, left=left)
+            detail.append(numbers(id, change))
     scene.say(title, "outcome", Gist(tuple(detail), amount, tuple(targets), several=True))
 
 

@@ -77,11 +77,10 @@ def impact_words(scene: Scene[Any], impact: Impact | None) -> list[str]:
     """Such as "d6 damage" and "check: Might against 12"."""
     if impact is None:
         return []
-    amount = (
-        t("{amount} healing", amount=impact.amount)
-        if impact.heals
-        else t("{amount} damage", amount=impact.amount)
-    )
+    if impact.heals:
+        amount = t("{amount} healing", amount=impact.amount)
+    else:
+        amount = t("{amount} damage", amount=impact.amount)
     words = [amount] if impact.amount else []
     if in_this_game(scene, impact).check:
         label = next(one.label for one in scene.rules.checks if one.value == impact.check)

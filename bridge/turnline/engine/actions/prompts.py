@@ -79,13 +79,8 @@ def _remember_field(scene: Scene[Any], prompt: Prompt, one: Answer) -> tuple[Fie
     if one.order in labels and one is next(other for other in prompt.answers if other.order == one.order):
         choice = ("always", t("Always {label}", label=labels[one.order]))
     elif named and not one.order and one.choice == prompt.default:
-        choice = (
-            "never",
-            t(
-                "Never {label}",
-                label=reduce(lambda one, other: t("{one} or {other}", one=one, other=other), named),
-            ),
-        )
+        any_of_them = reduce(lambda one, other: t("{one} or {other}", one=one, other=other), named)
+        choice = ("never", t("Never {label}", label=any_of_them))
     else:
         return ()
     if prompt.actor is None or any(field.required or field.name == "remember" for field in one.fields):

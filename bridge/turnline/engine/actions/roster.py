@@ -263,8 +263,7 @@ def set_counter(scene: Scene[Any], move: Move) -> None:
     label = scene.rules.label_of(counter)
     scene.say(
         secret(
-            t("The GM sets {name}’s {counter} to {value}.", name=who(id), counter=label, value=value),
-            of=id,
+            t("The GM sets {name}’s {counter} to {value}.", name=who(id), counter=label, value=value), of=id
         ),
         "override",
     )

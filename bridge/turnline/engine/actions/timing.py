@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from .. import limits
 from ..action import Action, because
-from ..conditions import CONDITIONS, condition_named, condition_of
+from ..conditions import CONDITIONS, condition_named, condition_of, name_of
 from ..errors import invalid
 from ..fields import Choice, Field
 from ..language import SPOKEN
@@ -46,23 +46,16 @@ def _when(scene: Scene[Any], effect: Effect, until: Until | None) -> str:
         return ""
     if until.text:
         return until.text
-    is_event = effect.target is None
+    is_event, name = effect.target is None, who(until.of or "")
     if until.on == CLOCK:
-        return (
-            t("at {time}", time=clock(until.count))
-            if is_event
-            else t("until {time}", time=clock(until.count))
-        )
+        time = clock(until.count)
+        return t("at {time}", time=time) if is_event else t("until {time}", time=time)
     if until.on == TURN_START:
-        return t("until {name}’s next turn starts", name=who(until.of or ""))
+        return t("until {name}’s next turn starts", name=name)
+    if until.on == TURN_END and until.count == 1 and until.of in scene.state.acting:
+        return t("until {name}’s turn ends", name=name)
     if until.on == TURN_END:
-        is_this_turn = until.count == 1 and until.of in scene.state.acting
-        name = who(until.of or "")
-        return (
-            t("until {name}’s turn ends", name=name)
-            if is_this_turn
-            else t("until {name}’s next turn ends", name=name)
-        )
+        return t("until {name}’s next turn ends", name=name)
     periods = plural(until.count, scene.rules.period)
     return t("in {periods}", periods=periods) if is_event else t("for {periods}", periods=periods)
 
@@ -363,7 +356,7 @@ _SECONDS = Field.number("seconds", t("Time on the clock, in seconds"), 0, limits
 
 
 _CONDITION = Field.choice(
-    "condition", t("Condition"), ((id, t(id.capitalize())) for id in CONDITIONS), optional=True
+    "condition", t("Condition"), ((id, name_of(id)) for id in CONDITIONS), optional=True
 )
 _LASTING = Field.flag(
     "lasting",

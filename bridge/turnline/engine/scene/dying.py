@@ -59,12 +59,10 @@ def follow_health(scene: Scene[Any], id: str, before: int | None, *, critical: b
 def _fall(scene: Scene[Any], id: str, critical: bool) -> None:
     one, rule = scene[id], scene.at_zero(id)
     one.falling = True
-    scene.say(
-        t("{name} is dying, and fights on.", name=who(id))
-        if rule.down == "acts"
-        else t("{name} is down.", name=who(id)),
-        "fall",
-    )
+    if rule.down == "acts":
+        scene.say(t("{name} is dying, and fights on.", name=who(id)), "fall")
+    else:
+        scene.say(t("{name} is down.", name=who(id)), "fall")
     if one.seated and scene.state.status == "running":
         scene.rules.fell(scene, id)
     # A character who comes from another fight has a tally already.
@@ -211,8 +209,9 @@ def standing(scene: Scene[Any], id: str) -> str:
     if counters.get(DYING):
         return t("dying {value}", value=counters[DYING])
     good, bad = counters.get(SUCCESSES, 0), counters.get(FAILURES, 0)
-    tally = [
-        tn("{count} success", "{count} successes", good) * bool(good),
-        plural(bad, "failure") * bool(bad),
-    ]
-    return ", ".join(filter(None, [t("dying"), *tally]))
+    words = [t("dying")]
+    if good:
+        words.append(tn("{count} success", "{count} successes", good))
+    if bad:
+        words.append(plural(bad, "failure"))
+    return ", ".join(words)

@@ -45,11 +45,10 @@ def heal(scene: Scene[Any], id: str, amount: int) -> None:
         return
     after = scene.health_after(id, amount)
     healed = amount if after is None else after - scene[id].counters["health"]
-    detail = (
-        ""
-        if after is None or scene.has_own_rules(id)
-        else numbers(id, f" ({t('{amount} health', amount=after)})")
-    )
+    detail = ""
+    if after is not None and not scene.has_own_rules(id):
+        health = t("{amount} health", amount=after)
+        detail = numbers(id, f" ({health})")
     # What was really healed would give an NPC's numbers away.
     told = str(amount) if healed == amount else numbers(id, str(healed), str(amount))
     scene.say(

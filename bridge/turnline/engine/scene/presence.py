@@ -67,10 +67,9 @@ def dismiss(scene: Scene[Any], id: str) -> None:
         scene.rules.forget(scene, id)
     for summon in scene.state.combatants.values():
         if summon.summoner == id:
-            borrowed = {name: scene.peek(id, name) for name in scene.rules.order_stats}
-            summon.stats = {
-                name: value for name, value in borrowed.items() if value is not None
-            } | summon.stats
+            stats = {name: scene.peek(id, name) for name in scene.rules.order_stats}
+            borrowed = {name: value for name, value in stats.items() if value is not None}
+            summon.stats = borrowed | summon.stats
             summon.summoner = ""
     del scene.state.combatants[id]
 

@@ -33,9 +33,7 @@ def take_in(scene: Scene[Any], id: str, old: Token, new: Token) -> None:
     for name, value in found.items():
         if one and name != DEFEATED and edits.apply(scene, id, name, value):
             text = t(
-                "{name}’s {what} was changed on the tabletop.",
-                name=who(id),
-                what=edits.word_for(scene, name),
+                "{name}’s {what} was changed on the tabletop.", name=who(id), what=edits.word_for(scene, name)
             )
             scene.say(secret(text, of=id), "override")
     if found:
@@ -48,9 +46,8 @@ def _stopped_short(one: Combatant | None, old: Token, new: Token) -> dict[str, l
     if not (landed and landed.pushed_from and new.position) or landed.position.is_at(new.position):
         return {}
     has_moved = "position" in new.written and new.position != old.position
-    if new.answered.get("position") != landed.rev and not (
-        has_moved and landed.pushed_from.is_at(old.position)
-    ):
+    was_pushed = has_moved and landed.pushed_from.is_at(old.position)
+    if not was_pushed and new.answered.get("position") != landed.rev:
         return {}
     short = [round(new.position.x - landed.position.x, 3), round(new.position.y - landed.position.y, 3)]
     return {f"{ANSWER}position.{landed.rev}": short}

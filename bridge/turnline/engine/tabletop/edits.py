@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ..conditions import condition_of
+from ..conditions import condition_of, name_of
 from ..errors import Refusal
 from ..fields import Scalar
 from ..model import PRONE, Combatant, Effect, Token
@@ -284,7 +284,7 @@ def word_for(scene: Scene[Any], name: str) -> str:
     """What an edit changed, as a user would call it."""
     words = {SHIFT: t("position"), PRONE: t("Prone"), DEFEATED: t("defeat"), TEMP: t("temporary health")}
     if name.startswith(_CONDITION):
-        return t("{condition} status", condition=name.removeprefix(_CONDITION))
+        return t("{condition} status", condition=name_of(name.removeprefix(_CONDITION)))
     if name.startswith((_TALLY, _SPENT)):
         return t("count of {counter}", counter=scene.rules.label_of(name.partition(".")[2]))
     return words.get(name) or scene.rules.label_of(name.removeprefix(_STAT))

@@ -42,9 +42,8 @@ def lay_over(snapshot: Snapshot, step: int) -> tuple[Snapshot, list[Line]]:
     for id in dict.fromkeys(id for id, name, _ in edits if name.startswith(CHARACTER)):
         _lay_character_over(scene, id, step)
     # What came of the step's own writes is first. Defeat is last, because it stands whatever the health.
-    for id, name, edit in sorted(
-        edits, key=lambda edit: (not edit[1].startswith(ANSWER), edit[1] == DEFEATED)
-    ):
+    edits.sort(key=lambda edit: (not edit[1].startswith(ANSWER), edit[1] == DEFEATED))
+    for id, name, edit in edits:
         health = scene[id].counters.get("health")
         if not name.startswith(CHARACTER) and apply(scene, id, name, edit.value):
             kept = t(

@@ -29,9 +29,8 @@ def sync(snapshot: Snapshot, tokens: list[Token], sheets: Sheets, chance: Chance
     scene = snapshot.working_copy(Cup(chance, {}), GM)
     for id, (old, new) in changed.items():
         changes.take_in(scene, id, old, new)
-    if renamed := [
-        id for id, (old, new) in changed.items() if (old.name, old.alias) != (new.name, new.alias)
-    ]:
+    renamed = [id for id, (old, new) in changed.items() if (old.name, old.alias) != (new.name, new.alias)]
+    if renamed:
         scene.cast = dict(scene.cast)
         tell_apart(scene, renamed, arriving=False)
     base = Snapshot.of(scene, snapshot.rev)

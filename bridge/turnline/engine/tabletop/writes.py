@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ..conditions import name_of
 from ..model import PRONE, Combatant, Token
 from ..scene import TEMP, Scene
 from ..text import listing, t
@@ -95,25 +96,24 @@ def differences(scene: Scene[Any], id: str) -> tuple[Difference, ...]:
     if (token := identity.token) and token.refused:
         failed = (write for write in writes_to(scene, id) if write.field in token.refused)
         found += [
-            Difference(one.field, _in_words(scene[id], one), t("Try again"), t("Keep the token’s"))
+            Difference(one.field, _in_words(scene, id, one), t("Try again"), t("Keep the token’s"))
             for one in failed
         ]
     return tuple(found)
 
 
-def _in_words(one: Combatant, write: Write) -> str:
+def _in_words(scene: Scene[Any], id: str, write: Write) -> str:
     if write.field == "health":
-        return t(
-            "Health is {health} here, and {old} on the sheet.", health=one.counters["health"], old=write.old
-        )
+        health = scene[id].counters["health"]
+        return t("Health is {health} here, and {old} on the sheet.", health=health, old=write.old)
     if write.field == "temp":
         return t("Temporary points are {new} here, and {old} on the sheet.", new=write.new, old=write.old)
     if isinstance(write.old, tuple) and isinstance(write.new, tuple):
-        return t(
-            "The token’s conditions differ: {items}.", items=listing(sorted({*write.old} ^ {*write.new}))
-        )
+        differing = [name_of(condition) for condition in sorted({*write.old} ^ {*write.new})]
+        return t("The token’s conditions differ: {items}.", items=listing(differing))
     if write.name:
-        return t("The sheet has another number for {label}.", label=write.name)
+        label = name_of(write.name) if write.field == "values" else scene.rules.label_of(write.name)
+        return t("The sheet has another number for {label}.", label=label)
     return {
         ("position", True): t("The token could not be moved to where the track has it."),
         ("hidden", True): t("The token is still in the players’ sight."),

@@ -176,10 +176,8 @@ class Builder(OfferBuilder):
         view.missing = scene.missing(wanted) or None
 
     def _prompt(self, prompt: Prompt) -> PromptView:
-        text, dice = (
-            self.visibility.render(prompt.text) or self.visibility.render(t("The GM asks:")),
-            prompt.dice,
-        )
+        text = self.visibility.render(prompt.text) or self.visibility.render(t("The GM asks:"))
+        dice = prompt.dice
         involved = tuple(filter(self.visibility.sees, prompt.involved))
         span = [dice.possible[0], dice.possible[-1]] if dice else None
         return PromptView(prompt.id, prompt.actor, text, prompt.kind, dice, span, involved)
@@ -366,7 +364,7 @@ class Builder(OfferBuilder):
 
 @lru_cache(maxsize=128)
 def _stats_in(rules: Ruleset[Any], language: Language) -> tuple[Field, ...]:
-    return language.say_all(tuple(rules.stat_fields.values()))
+    return language.say_all(rules.shown_stats)
 
 
 @lru_cache(maxsize=128)

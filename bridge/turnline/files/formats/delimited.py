@@ -40,12 +40,10 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     try:
         for cells in reader:
             if any(stripped := [cell.strip() for cell in cells]):
-                yield Row(t("Line {line}", line=line), [without_markup(cell) for cell in stripped])
+                yield Row(t("Line {number}", number=line), list(map(without_markup, stripped)), is_text=True)
             line = reader.line_num + 1
     except csv.Error as error:
-        cause = (
-            t("A cell is too long.")
-            if "limit" in str(error)
-            else t('A quote (") does not end with its cell.')
-        )
-        raise invalid(t("Line {line}: {cause}", line=line, cause=cause)) from None
+        problem = t('A quote (") does not end with its cell.')
+        if "limit" in str(error):
+            problem = t("A cell is too long.")
+        raise invalid(t("Line {line}: {problem}", line=line, problem=problem)) from None

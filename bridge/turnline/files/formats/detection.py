@@ -2,8 +2,10 @@
 
 import re
 
+from ... import languages
 from ...engine.errors import invalid
-from ...engine.text import phrase, t
+from ...engine.language import ENGLISH
+from ...engine.text import t
 from ..previews import Kind
 from .structured import Parser, parse_json, parse_toml, parse_yaml
 
@@ -14,11 +16,12 @@ _TOML = re.compile(
 )
 _YAML = re.compile(_LEADING_COMMENTS + r"(?:---\s*\n)?(?:- +)?\w+:(?: [^\n]*)?\n\s*+(?:- +\w|\w+:\s)")
 _TURNLINE_JSON = re.compile(r'"turnline"\s*:\s*"(export|recap)"')
-_WRITTEN_RECAP = re.compile(r"^\*\*Where we were:\*\*|<strong>Where we were</strong>", re.MULTILINE)
 _UNREADABLE = {
-    phrase("rich text"): re.compile(r"\{\\rtf"),
-    "a PDF": re.compile("%PDF"),
-    phrase("a web page or XML"): re.compile(r"\s*<(?:!doctype|html|\?xml)", re.IGNORECASE),
+    t("This is rich text, which Turnline cannot read."): re.compile(r"\{\\rtf"),
+    t("This is a PDF, which Turnline cannot read."): re.compile("%PDF"),
+    t("This is a web page or XML, which Turnline cannot read."): re.compile(
+        r"\s*<(?:!doctype|html|\?xml)", re.IGNORECASE
+    ),
 }
 _READABLE = t("It reads workbooks, CSV, Markdown, JSON, TOML and YAML.")
 WRONG_KIND = {
@@ -33,17 +36,19 @@ def turnline_kind(text: str) -> Kind | None:
     """Tells whether Turnline wrote the text as an export, as a recap, or not at all."""
     if found := _TURNLINE_JSON.search(text):
         return "export" if found[1] == "export" else "recap"
-    return "recap" if _WRITTEN_RECAP.search(text) else None
+    for language in (ENGLISH, *languages.spoken()):
+        heading = language.say(t("Where we were"))
+        if f"\n**{heading}:**" in text or f"<strong>{heading}</strong>" in text:
+            return "recap"
+    return None
 
 
 def parser_for(text: str, file_name: str) -> Parser | None:
     """Returns None for a table of cells, and refuses a format that has no reader."""
     extension = file_name.lower().rpartition(".")[2]
-    for format, pattern in _UNREADABLE.items():
+    for problem, pattern in _UNREADABLE.items():
         if pattern.match(text):
-            raise invalid(
-                t("This is {format}, which Turnline cannot read.", format=t(format)) + f" {_READABLE}"
-            )
+            raise invalid(f"{problem} {_READABLE}")
     if _JSON.match(text):
         return parse_json
     if extension in ("yaml", "yml") or (_YAML.match(text) and extension != "md"):

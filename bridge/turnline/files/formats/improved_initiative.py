@@ -85,14 +85,11 @@ def _record(entry: dict[str, Any]) -> Record:
         "Notes": as_cell(entry.get("CurrentNotes") or entry.get("Notes")),
     }
     record["Temporary HP"] = as_cell(entry.get("TemporaryHP") or None)
-    if special := as_cell(
-        block.get("InitiativeSpecialRoll") or (block.get("InitiativeAdvantage") and "advantage") or None
-    ):
-        record |= (
-            {"Advantage": "yes"}
-            if special == "advantage"
-            else {DOUBT: t("Its initiative has “{special}”, which is left to you.", special=special)}
-        )
+    special = as_cell(block.get("InitiativeSpecialRoll") or None)
+    if special == "advantage" or (not special and block.get("InitiativeAdvantage")):
+        record["Advantage"] = "yes"
+    elif special:
+        record[DOUBT] = t("Its initiative has “{special}”, which is left to you.", special=special)
     record.update(cells_of({name: block[name] for name in _COPIED_FIELDS if name in block}))
     # Its own modifier comes on top of the one for Dexterity.
     extra = block.get("InitiativeModifier")

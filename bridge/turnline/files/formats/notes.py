@@ -75,7 +75,7 @@ def _rows(tokens: list[Token], start: int) -> Iterator[Row]:
     for at in range(start, len(tokens)):
         token = tokens[at]
         if token.type == "tr_open" and token.map:
-            row = Row(t("Line {number}", number=token.map[0] + 1), [])
+            row = Row(t("Line {number}", number=token.map[0] + 1), [], is_text=True)
         elif token.type == "inline":
             row.cells.append(without_markup(token.content.strip()))
         elif token.type == "tr_close" and row.filled:

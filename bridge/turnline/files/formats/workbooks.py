@@ -83,16 +83,13 @@ def _unpacked(data: bytes, measurer: "_Measurer") -> io.BytesIO:
 
 
 def _too_large(limit: str) -> Refusal:
-    return Refusal(
-        t("{limit} Copy the roster into a new workbook, or paste its cells.", limit=limit), code="too_large"
-    )
+    advice = t("Copy the roster into a new workbook, or paste its cells.")
+    return Refusal(f"{limit} {advice}", code="too_large")
 
 
 def _check_cells(count: int) -> None:
     if count > CELLS:
-        raise _too_large(
-            t("A workbook may span at most {most} cells, and this one has values beyond.", most=f"{CELLS:,}")
-        )
+        raise _too_large(t("A workbook may span at most 1,000,000 cells, and this one has values beyond."))
 
 
 @dataclass
@@ -165,10 +162,8 @@ class _Measurer:
                 next_row = self.row + int(attributes.get("number-rows-repeated", 1))
                 self.row = int(attributes.get("r") or next_row)
                 self.column = 0
-                if attributes.get("hidden") in ("1", "true") or attributes.get("visibility") in (
-                    "collapse",
-                    "filter",
-                ):
+                is_hidden = attributes.get("hidden") in ("1", "true")
+                if is_hidden or attributes.get("visibility") in ("collapse", "filter"):
                     self.marks[self.sheet].hidden_rows.add(self.row)
             case "c":
                 self._excel_cell(attributes)

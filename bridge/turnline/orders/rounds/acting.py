@@ -28,11 +28,10 @@ def take_turn(scene: GameScene, move: Move) -> None:
 def end_turn(scene: GameScene, move: Move) -> None:
     """With `next`, or the GM's `target`, it also says who follows."""
     turn, following = _up(scene), move.get("next") or move.get("target")
-    scene.say(
-        t("{name} is done.", name=who(turn.actor))
-        if turn.reacts
-        else t("{name} ends the turn.", name=who(turn.actor))
-    )
+    if turn.reacts:
+        scene.say(t("{name} is done.", name=who(turn.actor)))
+    else:
+        scene.say(t("{name} ends the turn.", name=who(turn.actor)))
     if following:
         scene.game.named = following
         scene.label = t("the turn’s passing to {name}", name=who(following))
@@ -208,12 +207,10 @@ def why_not_interrupt(scene: GameScene, id: str, kind: Interrupt) -> str:
     game = scene.game
     if kind.cost:
         left = max((queue.score_in(game, place, game.part) for place in game.places_of(id)), default=0)
-        return (
-            ""
-            if left >= kind.cost
-            else t(
-                "It costs {cost}, and {name} has {max} left.", cost=kind.cost, name=who(id), max=max(left, 0)
-            )
+        if left >= kind.cost:
+            return ""
+        return t(
+            "It costs {cost}, and {name} has {max} left.", cost=kind.cost, name=who(id), max=max(left, 0)
         )
     if game.turn_of(id, "held"):
         return ""

@@ -79,16 +79,13 @@ def deal(scene: GameScene, id: str, advantage: int) -> tuple[int, str]:
     kept = deck.name(kind, card)
     if len(seen) > 1:
         drawn = listing([deck.name(kind, one) for one in seen])
-        line, why = (
-            t("{name} draws {drawn}, and keeps {kept}.", name=who(id), drawn=drawn, kept=kept),
-            t("Kept {kept} of {drawn}", kept=kept, drawn=drawn),
-        )
+        line = t("{name} draws {drawn}, and keeps {kept}.", name=who(id), drawn=drawn, kept=kept)
+        why = t("Kept {kept} of {drawn}", kept=kept, drawn=drawn)
     else:
-        line = (
-            t("{name} draws {kept} (typed in).", name=who(id), kept=kept)
-            if is_real
-            else t("{name} draws {kept}.", name=who(id), kept=kept)
-        )
+        if is_real:
+            line = t("{name} draws {kept} (typed in).", name=who(id), kept=kept)
+        else:
+            line = t("{name} draws {kept}.", name=who(id), kept=kept)
         why = t("Drew {kept}", kept=kept)
     scene.say(scene.result(id, line), "roll")
     return card, why

@@ -137,14 +137,8 @@ def _stepping_in(scene: GameScene) -> Iterator[Offer]:
             )
     for id in game.readied:
         pools = (pool for pool in counters.pools(scene, id) if pool.name == hooks(scene).spec.reaction)
-        why = next(
-            (
-                t("{name} has no {label} left.", name=who(id), label=pool.label)
-                for pool in pools
-                if not pool.value
-            ),
-            "",
-        )
+        empty = next((pool for pool in pools if not pool.value), None)
+        why = t("{name} has no {label} left.", name=who(id), label=empty.label) if empty else ""
         yield offer("step_in", t("Take the readied action"), actor=id, why=why)
 
 

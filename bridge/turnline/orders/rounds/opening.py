@@ -67,11 +67,9 @@ def _plain_turn(scene: GameScene) -> Turn | None:
     game = scene.game
     opening, turn = game.opening, game.up
     if opening and opening.after is not None and turn and turn is game.turns[-1] and game.place(turn.place):
-        return (
-            turn
-            if len(game.turns) == opening.turns + 1 and scene.state.suspended == opening.suspended
-            else None
-        )
+        if len(game.turns) == opening.turns + 1 and scene.state.suspended == opening.suspended:
+            return turn
+        return None
     return None
 
 

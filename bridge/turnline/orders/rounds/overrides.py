@@ -87,7 +87,7 @@ def _correct(scene: GameScene, key: str, value: int, shown: str) -> None:
     id = place.actor
     scene.say(scene.result(id, t("The GM gives {name} {shown}.", name=who(id), shown=shown)), "override")
     scene.label = t("the change of {name}’s place", name=who(id))
-    scoring.set_score(scene, place, value, t("Typed in by the GM"))
+    scoring.set_score(scene, place, scoring.Score(value, t("Typed in by the GM")))
 
 
 def set_score(scene: GameScene, move: Move) -> None:
@@ -105,13 +105,9 @@ def set_card(scene: GameScene, move: Move) -> None:
     _correct(scene, move["card"], card, deck.name(game.order.deck, card))
     if holder:
         # A deck has each card once, so whoever held it takes the other's.
-        scene.say(
-            scene.result(
-                holder.actor,
-                t("{name} gets {other}.", name=who(holder.actor), other=deck.name(game.order.deck, old)),
-            )
-        )
-        scoring.set_score(scene, holder, old, t("Swapped by the GM"))
+        line = t("{name} gets {other}.", name=who(holder.actor), other=deck.name(game.order.deck, old))
+        scene.say(scene.result(holder.actor, line))
+        scoring.set_score(scene, holder, scoring.Score(old, t("Swapped by the GM")))
     if old in game.drawn and all(place.value != old for place in game.places):
         game.drawn.remove(old)
     game.drawn.append(card)

@@ -55,13 +55,11 @@ class RoundRules(Hooks, Ruleset[Rounds]):
         self.takes_initiative = spec.order.score in NUMBERED
         fields = choices.fields_for(spec.order) | zero.fields_for(spec.zero)
         names = fields if "all" in spec.options else spec.options
-        self.options = (
-            *(fields[name] for name in names),
-            *[_HARDEST_SAVE] * ("concentration" in spec.givers),
-        )
-        if (spec.order.score in ROLLED or "score" in names) and all(
-            one.name != scoring.TOTAL for one in self.stats
-        ):
+        self.options = tuple(fields[name] for name in names)
+        if "concentration" in spec.givers:
+            self.options += (_HARDEST_SAVE,)
+        has_total = any(one.name == scoring.TOTAL for one in self.stats)
+        if (spec.order.score in ROLLED or "score" in names) and not has_total:
             self.stats += (scoring.total_field(spec),)
             self.fleeting_stats += (scoring.TOTAL,)
         self.goes_below_zero = "floor" in names or spec.zero["floor"] != "zero" or spec.zero["down_at"] < 0
@@ -123,9 +121,8 @@ class RoundRules(Hooks, Ruleset[Rounds]):
             help = t("The players roll their own dice, and they or you type in the totals.")
             yield offer("start_called", t("Start with called totals"), help=help)
         if order.surprise != "none":
-            yield offer(
-                "start_surprised", t("Start with surprise"), _SURPRISED, *[_CALLED] * (order.score in ROLLED)
-            )
+            fields = [_SURPRISED, _CALLED] if order.score in ROLLED else [_SURPRISED]
+            yield offer("start_surprised", t("Start with surprise"), *fields)
 
     def start(self, scene: GameScene, move: Move) -> Rounds:
         order = self.order(scene)

@@ -24,7 +24,6 @@ Group = list[str]
 TOTAL = "total"
 """The stat for a total that someone has called out. It is cleared as it is used."""
 _MOST_ROLL_OFFS = 10
-_FROM_TABLETOP = t("Rolled on the tabletop")
 
 
 class Score(NamedTuple):
@@ -56,10 +55,9 @@ def forget_typed_numbers(scene: GameScene) -> None:
 
 def _called(scene: GameScene, id: str) -> int | None:
     total = scene[id].stats.get(TOTAL)
-    is_called = (
-        total is not None and TOTAL in scene.rules.fleeting_stats and scene.game.order.score in NUMBERED
-    )
-    return int(total or 0) if is_called else None
+    if total is None or TOTAL not in scene.rules.fleeting_stats or scene.game.order.score not in NUMBERED:
+        return None
+    return int(total)
 
 
 def place_arrivals(scene: GameScene) -> bool:
@@ -195,11 +193,9 @@ def _scores(scene: GameScene, draws: list[tuple[Group, int]]) -> list[Score]:
 
 
 def _given(scene: GameScene, id: str, value: float) -> Score:
-    return (
-        Score(value, _FROM_TABLETOP, True)
-        if _called(scene, id) is None
-        else Score(value, t("Called {value}", value=decimal(value)))
-    )
+    if _called(scene, id) is None:
+        return Score(value, t("Rolled on the tabletop"), from_tabletop=True)
+    return Score(value, t("Called {value}", value=decimal(value)))
 
 
 def _numbers(scene: GameScene, groups: list[Group]) -> list[Score]:
@@ -227,19 +223,17 @@ def _rolled_score(scene: GameScene, id: str, dice: Dice, first: int, advantage: 
     more = scene.roll_all([(id, dice, t("initiative again"))] * min(abs(advantage), MOST_TURNS), ask=False)
     best, worst = (min, max) if order.lowest_first else (max, min)
     total = best([first, *more]) if advantage > 0 else worst([first, *more])
-    why = (
-        t("The side rolled {total}", total=total)
-        if order.place == "side"
-        else t("Rolled {total}", total=total)
-    )
+    if order.place == "side":
+        why = t("The side rolled {total}", total=total)
+    else:
+        why = t("Rolled {total}", total=total)
     why = numbers(id, t("{why} on {dice}", why=why, dice=dice), why)
     if more:
         count = len(more) + 1
-        why = (
-            t("{why}, the better of {count} rolls", why=why, count=count)
-            if advantage > 0
-            else t("{why}, the worse of {count} rolls", why=why, count=count)
-        )
+        if advantage > 0:
+            why = t("{why}, the better of {count} rolls", why=why, count=count)
+        else:
+            why = t("{why}, the worse of {count} rolls", why=why, count=count)
     return Score(total, why)
 
 
@@ -250,8 +244,7 @@ def _new_places(scene: GameScene, id: str, score: Score) -> list[Place]:
     is_surprised = order.surprise == "score" and id in game.surprised
     if is_surprised and order.score in NUMBERED and not score.from_tabletop:
         value -= order.step
-        why = why or t("Surprised")
-        why = t("{why}, less {step} for surprise", why=why, step=order.step)
+        why = t("{why}, less {step} for surprise", why=why or t("Surprised"), step=order.step)
     values = range(value, 0, -order.step)[:MOST_TURNS] if order.turns == "countdown" else [value]
     made = [Place(scene.new_key(), id, [], one, why, given=score.from_tabletop) for one in values]
     for place in made:
@@ -303,20 +296,16 @@ def roll_off_again(scene: GameScene, acting: list[Place]) -> None:
     places.insert(scene, tied)
 
 
-def set_score(scene: GameScene, first: Place, score: float, why: str) -> None:
+def set_score(scene: GameScene, first: Place, score: Score) -> None:
     """Gives a place the score that it should have had, with all who share it and the rest of a countdown."""
     game, order = scene.game, scene.game.order
-    value, fraction = _split(score)
-    changed = _sharing(scene, first) if why != _FROM_TABLETOP or order.place == "side" else [first]
+    value, fraction = _split(score.value)
+    changed = [first] if score.from_tabletop and order.place != "side" else _sharing(scene, first)
     with opening.correcting(scene, changed):
         for place in changed:
-            rest = (
-                [one for one in game.places_of(place.actor) if one is not place]
-                if order.turns == "countdown"
-                else []
-            )
-            place.value, place.why, place.moved = value, why, False
-            place.given = why == _FROM_TABLETOP or order.score == "stat"
+            place.value, place.why, place.moved = value, score.why, False
+            rest = [one for one in game.places_of(place.actor) if one is not place]
+            place.given = score.from_tabletop or order.score == "stat"
             places.rank(scene, place, fraction)
             places.correct(scene, place)
             if order.turns == "countdown":
@@ -365,9 +354,8 @@ def _roll_off_with(scene: GameScene, changed: list[Place]) -> None:
     tied: dict[object, list[Place]] = {}
     for place in sorted(game.places, key=lambda one: one.born):
         if place.is_regular and not place.moved and place.rank[1 : len(rank)] == rank[1:]:
-            tied.setdefault(scene[place.actor].side if by_side else group_key(scene, place.actor), []).append(
-                place
-            )
+            key = scene[place.actor].side if by_side else group_key(scene, place.actor)
+            tied.setdefault(key, []).append(place)
     if len(tied) > 1:
         everyone = [place for group in tied.values() for place in group]
         for place in everyone:
@@ -385,7 +373,7 @@ def follow_given(scene: GameScene) -> None:
             scene.game.from_tabletop[id] = value
         _use_called_total(scene, id)
         if own := scene.game.places_of(id):
-            set_score(scene, own[0], value, score.why)
+            set_score(scene, own[0], score)
             if score.from_tabletop:
                 line = t("{name} has initiative {value} from the tabletop.", name=who(id), value=own[0].value)
             else:
@@ -416,11 +404,10 @@ def _follow_dice(scene: GameScene, place: Place) -> None:
     gained = hooks(scene).amount(scene, place.actor, "dice") - place.dice
     if gained:
         dice = Dice(min(abs(gained), limits.DICE), Dice.parse(scene.game.order.dice).sides)
-        what = (
-            t("for the initiative dice that they gain")
-            if gained > 0
-            else t("for the initiative dice that they lose")
-        )
+        if gained > 0:
+            what = t("for the initiative dice that they gain")
+        else:
+            what = t("for the initiative dice that they lose")
         total = scene.roll(place.actor, dice, what)
         place.value += total if gained > 0 else -total
         place.dice += gained

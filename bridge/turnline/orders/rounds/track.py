@@ -49,11 +49,9 @@ def moment(scene: GameScene, game: Rounds, part: int) -> str:
     round = f"{hooks(scene).spec.words.round} {game.round}"
     if not game.order.in_parts:
         return round
-    return (
-        t("{round}, segment {part}", round=round, part=part)
-        if game.order.turns == "chart"
-        else t("{round}, pass {part}", round=round, part=part)
-    )
+    if game.order.turns == "chart":
+        return t("{round}, segment {part}", round=round, part=part)
+    return t("{round}, pass {part}", round=round, part=part)
 
 
 def draw(scene: GameScene) -> Track:
@@ -112,8 +110,7 @@ def _waiting_for(scene: GameScene) -> str:
                 result=game.opening_roll,
             )
         return t(
-            "The d10 shows {result}, so the GM chooses who takes the first turn.",
-            result=game.opening_roll,
+            "The d10 shows {result}, so the GM chooses who takes the first turn.", result=game.opening_roll
         )
     if len(sides) > 1:
         return t("Choose who goes next.")
@@ -160,8 +157,10 @@ class _Drawing:
 
     def _add_summons(self, lanes: list[Lane]) -> None:
         """Each summon's card stands behind its summoner's next."""
-        shown = {card.combatant for lane in lanes for card in lane.cards} if self.game.summons else set()
-        for lane in lanes if self.game.summons else ():
+        if not self.game.summons:
+            return
+        shown = {card.combatant for lane in lanes for card in lane.cards}
+        for lane in lanes:
             at = 0
             while at < len(lane.cards):
                 card, at = lane.cards[at], at + 1
@@ -174,11 +173,9 @@ class _Drawing:
     def _lane(self, game: Rounds, part: int) -> Lane:
         if not self.order.in_parts:
             return Lane(game.round, moment(self.scene, game, part), [])
-        return Lane(
-            part,
-            t("Segment {part}", part=part) if self.order.turns == "chart" else t("Pass {part}", part=part),
-            [],
-        )
+        if self.order.turns == "chart":
+            return Lane(part, t("Segment {part}", part=part), [])
+        return Lane(part, t("Pass {part}", part=part), [])
 
     def _ahead(self) -> list[_Coming]:
         """The turns to come, in order. A kept order goes on until every place has been shown."""

@@ -139,14 +139,8 @@ def begin_new_turn(scene: GameScene, id: str, place: Place | None) -> None:
 def hand_on(scene: GameScene, mob: Container[str]) -> Iterator[str]:
     """Begins one plain turn of a mob after another, in a single walk through the order."""
     game = scene.game
-    if (
-        lined_up(scene)
-        or scene.state.suspended
-        or game.forfeits
-        or game.readied
-        or game.named
-        or game.summons
-    ):
+    has_exceptions = scene.state.suspended or game.forfeits or game.readied or game.named or game.summons
+    if has_exceptions or lined_up(scene):
         return
     mates = dict.fromkeys(game.mates)
     for part, place in queue.waiting(scene, game):

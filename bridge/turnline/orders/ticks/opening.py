@@ -27,11 +27,10 @@ def add_markers(scene: GameScene, manifest: Manifest) -> None:
         shown = plural(result, "hit") if rule.pool else t("Opening result {result}", result=result)
         order.put_marker(scene, id, at, numbers(id, shown, t("Opening result")))
         when = game.name_of(at)
-        scene.say(
-            t("{name} joins in {when}.", name=who(id), when=when)
-            if late
-            else t("{name} starts in {when}.", name=who(id), when=when)
-        )
+        if late:
+            scene.say(t("{name} joins in {when}.", name=who(id), when=when))
+        else:
+            scene.say(t("{name} starts in {when}.", name=who(id), when=when))
     if not late:
         order.put_unranked_ahead(scene, {id: result for id, result in results.items() if id not in botched})
 

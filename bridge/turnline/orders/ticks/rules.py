@@ -65,11 +65,9 @@ class Ticks(TimelineRules[TicksState]):
 
     def when(self, scene: GameScene, at: int) -> str:
         game = scene.game
-        return (
-            t("sequence {number}", number=game.sequence + 1)
-            if self._runs_out(game, at)
-            else super().when(scene, at)
-        )
+        if self._runs_out(game, at):
+            return t("sequence {number}", number=game.sequence + 1)
+        return super().when(scene, at)
 
     def place_arrivals(self, scene: GameScene) -> None:
         opening.add_markers(scene, self.spec)
@@ -220,11 +218,9 @@ class Ticks(TimelineRules[TicksState]):
         return drawn
 
     def moment(self, scene: GameScene) -> str:
-        return (
-            t("Sequence {sequence}", sequence=scene.game.sequence)
-            if self.spec.sequence
-            else super().moment(scene)
-        )
+        if self.spec.sequence:
+            return t("Sequence {sequence}", sequence=scene.game.sequence)
+        return super().moment(scene)
 
     def outlook(self, scene: GameScene, actor: str | None) -> Outlook | None:
         game, outlook = scene.game, super().outlook(scene, actor)

@@ -129,11 +129,10 @@ def charge(scene: Scene[T], id: str, slots: int) -> None:
         turn.owed = max(turn.owed + slots, 0)
     elif slots:
         was = game.markers[id].at
-        why = (
-            t("{amount} later for a reaction", amount=plural(slots, game.unit))
-            if slots > 0
-            else t("A reaction was cancelled")
-        )
+        if slots > 0:
+            why = t("{amount} later for a reaction", amount=plural(slots, game.unit))
+        else:
+            why = t("A reaction was cancelled")
         put_marker(scene, id, later(game, game.now, was + game.step * slots), why)
 
 

@@ -75,19 +75,15 @@ class TimelineOverrides(Overrides[T]):
             raise Refusal(t("Pick someone else in the same {unit}, or move the marker first.", unit=unit))
         others = [other for other in order.queue(scene, at) if other != id]
         if before is None:
-            index, line = (
-                len(others),
-                t("The GM puts {name} last in {when}.", name=who(id), when=game.name_of(at)),
-            )
+            index = len(others)
+            line = t("The GM puts {name} last in {when}.", name=who(id), when=game.name_of(at))
         elif before in others:
-            index, line = (
-                others.index(before),
-                t(
-                    "The GM puts {name} before {other} in {when}.",
-                    name=who(id),
-                    other=who(before),
-                    when=game.name_of(at),
-                ),
+            index = others.index(before)
+            line = t(
+                "The GM puts {name} before {other} in {when}.",
+                name=who(id),
+                other=who(before),
+                when=game.name_of(at),
             )
         else:
             index, line = 0, t("The GM puts {name} next in {when}.", name=who(id), when=game.name_of(at))

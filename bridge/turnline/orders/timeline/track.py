@@ -55,9 +55,8 @@ def _turn_cards(scene: Scene[T]) -> list[Card]:
             card.state = "active"
         else:
             # A hidden creature's interruption has to look like a pause.
-            card.notes += (
-                secret(t("Suspended")) if all(map(scene.is_hidden, turn.waits_for)) else t("Suspended"),
-            )
+            note = t("Suspended")
+            card.notes += (secret(note) if all(map(scene.is_hidden, turn.waits_for)) else note,)
     return cards
 
 

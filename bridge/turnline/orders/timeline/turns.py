@@ -3,7 +3,7 @@
 from typing import Generic
 
 from ...engine.scene import Scene
-from ...engine.text import plural, t, who
+from ...engine.text import phrase, plural, t, who
 from . import order
 from .state import T, Turn
 
@@ -25,27 +25,22 @@ class Turns(Generic[T]):
         game, id = scene.game, turn.actor
         at = order.landing(game, id)
         spent = plural(turn.spent, game.unit) if turn.spent else t("nothing")
-        why = t("Spent {spent} in {when}", spent=turn.spent, when=game.name_of(game.now))
+        now = game.name_of(game.now)
+        why = t("Spent {spent} in {when}", spent=turn.spent, when=now)
+        message, last = phrase("{name} spends {spent}: next in {when}."), phrase("{name} spends {spent}.")
         if turn.back is not None:
-            did = t("{name} ends the extra turn", name=who(id))
+            why = t("Back from an extra turn")
+            message = phrase("{name} ends the extra turn: next in {when}.")
+            last = phrase("{name} ends the extra turn.")
         elif turn.owed:
-            did = t(
-                "{name} spends {spent}, and {owed} on reactions", name=who(id), spent=spent, owed=turn.owed
-            )
             why = t(
-                "Spent {spent} in {when}, and {owed} on reactions",
-                spent=turn.spent,
-                when=game.name_of(game.now),
-                owed=turn.owed,
+                "Spent {spent} in {when}, and {owed} on reactions", spent=turn.spent, when=now, owed=turn.owed
             )
-        else:
-            did = t("{name} spends {spent}", name=who(id), spent=spent)
-        scene.say(
-            f"{did}."
-            if scene[id].falling
-            else t("{did}: next in {when}.", did=did, when=self.when(scene, at))
-        )
-        self.close(scene, turn, at, why if turn.back is None else t("Back from an extra turn"))
+            message = phrase("{name} spends {spent}, and {owed} on reactions: next in {when}.")
+            last = phrase("{name} spends {spent}, and {owed} on reactions.")
+        values = {"name": who(id), "spent": spent, "owed": turn.owed, "when": self.when(scene, at)}
+        scene.say(t(last if scene[id].falling else message, **values))
+        self.close(scene, turn, at, why)
 
     def close(self, scene: Scene[T], turn: Turn, at: int, why: str) -> None:
         """Ends a turn with its marker on `at`, and wakes the turns that it had interrupted."""

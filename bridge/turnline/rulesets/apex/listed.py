@@ -23,9 +23,11 @@ def follow_stats(scene: GameScene, id: str, before: Stats) -> None:
         scene.game.bonds[id] = bonds
     (old, _), (label, health) = _recycle(before), _recycle(now)
     if _recycle(before) != (label, health):
-        scene.remove_effects(
-            [one for one in scene.effects(id, RECYCLE) if english(one.label) == english(_label(old))][:1]
-        )
+        # A fight that was stored in format 2 has its labels in plain English.
+        listed_before = [
+            one for one in scene.effects(id, RECYCLE) if english(one.label) == english(_label(old))
+        ]
+        scene.remove_effects(listed_before[:1])
         if label:
             impact = Impact(abs(health), health > 0) if health else None
             add_recycle(scene, id, label, impact, is_secret=scene[id].side == "npc")

@@ -72,10 +72,8 @@ def canon_moment(scene: GameScene, place: str) -> Offer:
 
 @lru_cache(maxsize=4)
 def _add_recycle(rules: Ruleset[Any]) -> Offer:
-    what, hushed = (
-        Field("label", "text", t("What"), max=100),
-        Field.flag("secret", t("Keep it from the players")),
-    )
+    what = Field("label", "text", t("What"), max=100)
+    hushed = Field.flag("secret", t("Keep it from the players"))
     fields = (_WHO, what, *impact_fields(rules), hushed)
     return offer("add_recycle", t("Add a re:Cycle Effect"), *fields, place="card", group=SETUP_GROUP)
 

@@ -57,10 +57,8 @@ def act(scene: GameScene, move: Move) -> None:
     taken = TakenAction(scene.new_key(), move.by, move.get("text", ""), move.get("bond", ""))
     price = _pay(scene, move)
     scene.game.actions = [taken]
-    plain, exact = (
-        t("{performer} acts", performer=taken.performer),
-        t("{performer} acts for {price}", performer=taken.performer, price=price),
-    )
+    plain = t("{performer} acts", performer=taken.performer)
+    exact = t("{performer} acts for {price}", performer=taken.performer, price=price)
     scene.say((numbers(move.by, exact, plain) if price else plain) + _noted(taken.text))
     deal_blow(scene, move)
     scene.label = t("{performer}’s action", performer=taken.performer)
@@ -78,9 +76,8 @@ def provoking(scene: GameScene, id: str) -> TakenAction | None:
 def react(scene: GameScene, move: Move) -> None:
     """What provoked it stays paid, and each participant answers a trigger once (RP7)."""
     game, id = scene.game, move.by
-    cause = next((taken for taken in game.actions if taken.key == move.get("to")), None) or provoking(
-        scene, id
-    )
+    named = next((taken for taken in game.actions if taken.key == move.get("to")), None)
+    cause = named or provoking(scene, id)
     taken = TakenAction(
         scene.new_key(), id, move.get("trigger", ""), move.get("bond", ""), True, after=move["after"]
     )

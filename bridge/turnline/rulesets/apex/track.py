@@ -17,9 +17,9 @@ def cycle_name(number: int) -> str:
 
 def heading(scene: GameScene) -> str:
     game = scene.game
-    return {"canon": t("Before the fight"), "initialization": t("Initialization")}.get(
-        game.stage
-    ) or cycle_name(game.cycle)
+    if game.stage == "canon":
+        return t("Before the fight")
+    return t("Initialization") if game.stage == "initialization" else cycle_name(game.cycle)
 
 
 def build_track(scene: GameScene) -> Track:
@@ -82,11 +82,10 @@ def _cards(scene: GameScene) -> dict[str, Card]:
 def _notes(scene: GameScene, spot: Spot) -> Iterator[str]:
     game, id = scene.game, spot.holder
     if spot.key == game.marker:
-        yield (
-            t("Instigator: {intent}", intent=game.intent)
-            if game.intent and game.cycle <= 1
-            else t("Instigator")
-        )
+        if game.intent and game.cycle <= 1:
+            yield (t("Instigator: {intent}", intent=game.intent))
+        else:
+            yield (t("Instigator"))
     notes = [t("unit of {members}", members=members)] if (members := scene.peek(id, "members")) else []
     for bond, ready in game.bonds.get(id, {}).items():
         exact = t("{bond}: ready", bond=bond) if ready else t("{bond}: spent", bond=bond)

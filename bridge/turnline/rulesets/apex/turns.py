@@ -37,11 +37,10 @@ def instigate(scene: GameScene, move: Move) -> None:
     game.stage, game.intent = "initialization", move.get("text", "")
     game.order = sorted((_new_spot(scene, one) for one in scene.present), key=lambda p: p.rank, reverse=True)
     game.marker = next(spot.key for spot in game.order if spot.holder == id)
-    scene.say(
-        t("{name} instigates: {intent}", name=who(id), intent=game.intent)
-        if game.intent
-        else t("{name} instigates.", name=who(id))
-    )
+    if game.intent:
+        scene.say(t("{name} instigates: {intent}", name=who(id), intent=game.intent))
+    else:
+        scene.say(t("{name} instigates.", name=who(id)))
     scene.label = t("{name}’s Instigation", name=who(id))
     if not scene.option("initialization"):
         end_initialization(scene)

@@ -98,9 +98,9 @@ def list_offers(scene: GameScene) -> Iterator[Offer]:
 
 def _on_turn(scene: GameScene, turn: Activation) -> Iterator[Offer]:
     id, combat = turn.actor, scene.game.stage == "turns"
-    why, rule = (
-        (t("{name} has no Action Slot left.", name=who(id)), "E6") if turn.used >= turn.slots else ("", "")
-    )
+    why, rule = "", ""
+    if turn.used >= turn.slots:
+        why, rule = t("{name} has no Action Slot left.", name=who(id)), "E6"
     yield Offer("damage", id, t("Damage"), {}, _HURTING, "main" if combat else "more", why=why, rule=rule)
     yield Offer("act", id, t("Use a slot"), {}, _NOTE, "main" if combat else "more", why=why, rule=rule)
     yield Offer("heal", id, t("Heal"), {}, _HURTING, "more", why=why, rule=rule)

@@ -105,11 +105,10 @@ def set_status(scene: GameScene, move: Move) -> None:
         turn.basis, turn.slots, turn.spd, turn.base = "onlooker", 1, 0, None
         put_on_turn(game, turn, AFTERWARDS)
         turns.cancel(scene, [one for one in game.waiting if (one.actor, one.basis) == (id, "extra")])
-    line = (
-        t("The GM makes {name} a Combatant.", name=who(id))
-        if fighting
-        else t("The GM makes {name} a Non-Combatant.", name=who(id))
-    )
+    if fighting:
+        line = t("The GM makes {name} a Combatant.", name=who(id))
+    else:
+        line = t("The GM makes {name} a Non-Combatant.", name=who(id))
     scene.say(line, "override")
 
 

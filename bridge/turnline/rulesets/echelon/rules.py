@@ -107,10 +107,8 @@ class Echelon(Ruleset[EchelonState]):
         game = scene.game
         if game.stage == "narrative":
             return t("Narrative play")
-        return t(
-            "Combat Sequence {number}",
-            number=game.number + (game.stage == "declare" and (not game.recapping)),
-        )
+        is_before_the_next = game.stage == "declare" and not game.recapping
+        return t("Combat Sequence {number}", number=game.number + 1 if is_before_the_next else game.number)
 
     def lane_for(self, scene: GameScene, until: Until) -> Lane | None:
         at = int(until.of or 0) if until.on == TURN else -1

@@ -179,10 +179,11 @@ def narrate(scene: GameScene, move: Move) -> None:
     narrator = t("The GM") if sender.role == "gm" else sender.user
     said = t("{narrator}: “{text}”", narrator=narrator, text=move["text"])
     lines.append(said)
-    scene.say(
-        t("{narrator}, on {name}: “{text}”", narrator=narrator, name=who(about), text=move["text"])
-        if about
-        else said,
-        "recap",
-    )
+    if about:
+        scene.say(
+            t("{narrator}, on {name}: “{text}”", narrator=narrator, name=who(about), text=move["text"]),
+            "recap",
+        )
+    else:
+        scene.say(said, "recap")
     scene.label = t("the narration")

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from turnline import (
-    CONDITIONS,
     ROUND,
     Effect,
     Gist,
     Move,
     Refusal,
     Until,
+    condition_named,
     invalid,
     listing,
     numbers,
@@ -58,11 +58,10 @@ def describe(entry: Pending) -> str:
         if entry.sequences:
             what = t("{what} for {amount}", what=what, amount=plural(entry.sequences, "sequence"))
     else:
-        what = (
-            t("{amount} damage", amount=entry.amount)
-            if entry.kind == "damage"
-            else t("{amount} healing", amount=entry.amount)
-        )
+        if entry.kind == "damage":
+            what = t("{amount} damage", amount=entry.amount)
+        else:
+            what = t("{amount} healing", amount=entry.amount)
         what += f" ({entry.label})" if entry.label else ""
     return t("{what} from {name}", what=what, name=someone(entry.source)) if entry.source else what
 
@@ -165,5 +164,5 @@ def land(scene: GameScene, entries: list[Pending], *, early: bool = False) -> No
     for entry in entries:
         if entry.kind == "condition":
             until = Until(ROUND, count=entry.sequences + early) if entry.sequences else None
-            known = entry.label.casefold() if entry.label.casefold() in CONDITIONS else ""
+            known = condition_named(entry.label)
             scene.add_effect(_condition(entry), entry.target, until, changes=entry.changes, condition=known)

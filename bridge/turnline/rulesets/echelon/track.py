@@ -25,11 +25,10 @@ def build_track(scene: GameScene) -> Track:
     if game.stage == "narrative":
         return Track(_checklist(scene), t("Narrative Sequence"), None, boards)
     if game.stage == "declare":
-        heading = (
-            t("Recap of Combat Sequence {number}", number=game.number)
-            if game.recapping
-            else t("Combat starts")
-        )
+        if game.recapping:
+            heading = t("Recap of Combat Sequence {number}", number=game.number)
+        else:
+            heading = t("Combat starts")
         waiting = t("Join or stay out; the GM begins the next sequence.")
         number = game.number if game.recapping else game.number + 1
         return Track(_declared(scene), heading, number, boards, waiting=waiting)
@@ -54,11 +53,8 @@ def _cards(scene: GameScene) -> Iterator[tuple[Activation, Card]]:
     for state, turns in groups.items():
         for turn in turns:
             id, left = turn.actor, max(turn.slots - turn.used, 0)
-            notes = (
-                (t("extra action"),)
-                if turn.basis == "extra"
-                else tuple(_notes(scene, id, pending.get(id, [])))
-            )
+            is_extra = turn.basis == "extra"
+            notes = (t("extra action"),) if is_extra else tuple(_notes(scene, id, pending.get(id, [])))
             meter = None if state == "done" else Meter(left, turn.slots)
             yield turn, Card(turn.key, id, who(id), state, notes, _why(scene, turn, before), meter)
             # A reason that compared them with someone hidden would give that one away.
@@ -148,11 +144,10 @@ def build_outlook(scene: GameScene, actor: str | None) -> Outlook | None:
     if turn:
         at = None if turn.at == AFTERWARDS else turn.at
         name = who(turn.actor)
-        parts.append(
-            t("{name} acts with the Non-Combatants.", name=name)
-            if at is None
-            else t("{name} acts on Turn {at}.", name=name, at=at)
-        )
+        if at is None:
+            parts.append(t("{name} acts with the Non-Combatants.", name=name))
+        else:
+            parts.append(t("{name} acts on Turn {at}.", name=name, at=at))
     # The latest target first, since that is the one that the command was about.
     targets = totals.by_target(reversed(game.pending)).items()
     sums = [f"{who(id)}: {totals.summary(scene, id, own)}." for id, own in targets if not scene.is_hidden(id)]

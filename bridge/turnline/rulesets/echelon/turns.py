@@ -121,11 +121,10 @@ def act(scene: GameScene, move: Move) -> None:
     id, turn = move.by, current(scene, move.by)
     turn.used += 1
     if move.action == "act":
-        scene.say(
-            t("{name} acts: {text}", name=who(id), text=move["text"])
-            if move.get("text")
-            else t("{name} acts.", name=who(id))
-        )
+        if move.get("text"):
+            scene.say(t("{name} acts: {text}", name=who(id), text=move["text"]))
+        else:
+            scene.say(t("{name} acts.", name=who(id)))
     else:
         totals.hold(scene, totals.entry_from(scene, move, move.action))
     if move.action == "damage" and scene.peek(id, "onlooker"):

@@ -74,11 +74,10 @@ def resolve(scene: GameScene, move: Move) -> None:
         game.listed.remove(one)
         game.resolved.append(one)
         manner = OUTCOMES[one.outcome]
-        line = (
-            t("{title} resolves.", title=one.title)
-            if one.outcome == "normal"
-            else t("{title} resolves, {manner}.", title=one.title, manner=manner)
-        )
+        if one.outcome == "normal":
+            line = t("{title} resolves.", title=one.title)
+        else:
+            line = t("{title} resolves, {manner}.", title=one.title, manner=manner)
         scene.say(line, gist=_gist(one))
     deal_blow(scene, move, next((one.target for one in block if one.target), None))
     for id in actors:
@@ -99,11 +98,10 @@ def end_round(scene: GameScene, move: Move) -> None:
     game = scene.game
     carried = [one for block in order(game) for one in block]
     for one in carried:
-        scene.say(
-            t("{title} is carried over.", title=one.title)
-            if move["unresolved"] == "carry"
-            else t("{title} is discarded.", title=one.title)
-        )
+        if move["unresolved"] == "carry":
+            scene.say(t("{title} is carried over.", title=one.title))
+        else:
+            scene.say(t("{title} is discarded.", title=one.title))
     scene.say(t("Round {number} ends.", number=game.number), "recap")
     scene.label = t("the end of round {number}", number=game.number)
     scene.state.game = FluidState(game.number + 1, carried if move["unresolved"] == "carry" else [])

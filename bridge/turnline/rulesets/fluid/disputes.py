@@ -48,11 +48,7 @@ def _opposed(scene: GameScene, keys: list[str]) -> list[Declaration]:
     if all(chains):
         steps = {(a.key, b.key): (a, b) for steps in chains for a, b in steps}
         raise Refusal(
-            t(
-                "That is settled already: {results}.",
-                results=describe_chain(list(steps.values())),
-            ),
-            "RF4",
+            t("That is settled already: {results}.", results=describe_chain(list(steps.values()))), "RF4"
         )
     return sides
 
@@ -143,11 +139,10 @@ def _reason(scene: GameScene, called: Dispute, first: Declaration, second: Decla
     throws = zip(called.rolls.get(first.key, ()), called.rolls.get(second.key, ()), strict=False)
     for ties, (high, low) in enumerate(throws):
         if high != low:
-            wording = (
-                t("{high} beats {low} on a reroll", high=high, low=low)
-                if ties
-                else t("{high} beats {low}", high=high, low=low)
-            )
+            if ties:
+                wording = t("{high} beats {low} on a reroll", high=high, low=low)
+            else:
+                wording = t("{high} beats {low}", high=high, low=low)
             for id in rollers(scene, [first.key, second.key]).values():
                 wording = scene.result(id, wording, t("the higher roll"))
             return wording
@@ -158,12 +153,7 @@ def _add_result(scene: GameScene, first: Declaration, second: Declaration, reaso
     scene.game.results.append(Result(scene.new_key(), first.key, second.key, reason))
     gist = Gist(involved=(first.actor, second.actor))
     scene.say(
-        t(
-            "{title} goes before {other}: {reason}.",
-            title=first.title,
-            other=second.title,
-            reason=reason,
-        ),
+        t("{title} goes before {other}: {reason}.", title=first.title, other=second.title, reason=reason),
         gist=gist,
     )
 

@@ -62,17 +62,7 @@ def _gm(scene: GameScene) -> Iterator[Offer]:
             "set_outcome", t("Set the outcome"), _card(*known), _OUTCOME, place="card", group=_RULINGS
         )
     if game.results:
-        wording = (
-            (
-                r.key,
-                t(
-                    "{title} before {other}",
-                    title=known[r.first].title,
-                    other=known[r.second].title,
-                ),
-            )
-            for r in game.results
-        )
+        wording = ((one.key, one.wording(known)) for one in game.results)
         yield offer(
             "delete_result", t("Delete a result"), Field.choice("result", t("Result"), wording), place="more"
         )

@@ -20,10 +20,7 @@ def _relist(scene: GameScene, moved: Declaration, before: Declaration | None, mo
     index, known = {one.key: n for n, one in enumerate(listed)}, game.by_key()
     standing = (one for one in game.results if not one.struck and one.first in index and one.second in index)
     against = [one for one in standing if index[one.first] > index[one.second]]
-    wording = [
-        t("{title} before {other}", title=known[one.first].title, other=known[one.second].title)
-        for one in against
-    ]
+    wording = [one.wording(known) for one in against]
     if against and not move["confirm"]:
         raise Refusal(
             t("This strikes out a result: {items}.", items=listing(wording)), "RF4", confirm={"confirm": True}
@@ -102,12 +99,10 @@ def unlink(scene: GameScene, move: Move) -> None:
 def lock(scene: GameScene, move: Move) -> None:
     one = unresolved(scene, move["card"])
     one.locked = move.action == "lock"
-    scene.say(
-        secret(t("The GM locks {title}.", title=one.title))
-        if one.locked
-        else t("The GM unlocks {title}.", title=one.title),
-        "override",
-    )
+    if one.locked:
+        scene.say(secret(t("The GM locks {title}.", title=one.title)), "override")
+    else:
+        scene.say(t("The GM unlocks {title}.", title=one.title), "override")
     scene.label = (
         t("locking {title}", title=one.title) if one.locked else t("unlocking {title}", title=one.title)
     )
@@ -146,10 +141,6 @@ def delete_result(scene: GameScene, move: Move) -> None:
     game, known = scene.game, scene.game.by_key()
     result = next(one for one in game.results if one.key == move["result"])
     game.results.remove(result)
-    wording = t(
-        "{title} before {other}",
-        title=known[result.first].title,
-        other=known[result.second].title,
-    )
+    wording = result.wording(known)
     scene.say(t("The GM deletes a result: {wording}.", wording=wording), "override")
     scene.label = t("deleting the result")

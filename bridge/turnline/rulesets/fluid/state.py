@@ -48,11 +48,9 @@ class Declaration(Struct, omit_defaults=True):
     def title(self) -> str:
         """As a sentence names it: whose it is, and its text in quotes."""
         exact = t("{name}’s “{words}”", name=who(self.actor), words=self.words)
-        return (
-            secret(exact, t("{name}’s secret action", name=who(self.actor)), of=self.actor)
-            if self.secret
-            else exact
-        )
+        if self.secret:
+            return secret(exact, t("{name}’s secret action", name=who(self.actor)), of=self.actor)
+        return exact
 
 
 class Result(Struct, omit_defaults=True):
@@ -64,9 +62,12 @@ class Result(Struct, omit_defaults=True):
     reason: str
     struck: bool = False
 
+    def wording(self, known: dict[str, Declaration]) -> str:
+        return t("{title} before {other}", title=known[self.first].title, other=known[self.second].title)
+
 
 class Dispute(Struct, omit_defaults=True):
-    """A roll that has been called. `places` ranks its declarations; those who share a place are tied."""
+    """A roll that has been called. `tiers` ranks its declarations, and those in one tier are tied."""
 
     tiers: list[list[str]] = field(name="places")
     rolls: dict[str, list[int]] = {}

@@ -21,9 +21,9 @@ def build_track(scene: GameScene) -> Track:
     declared = {one.actor for one in game.resolved}
     for number, block in enumerate(queue):
         for one in block:
-            why = reasons[one.key] + (
-                t("It follows their earlier action.") + " " if one.actor in declared else ""
-            )
+            why = reasons[one.key]
+            if one.actor in declared:
+                why += t("It follows their earlier action.") + " "
             state: CardState = "active" if game.handed and not number else "waiting"
             cards.append(
                 _card(scene, one, state, why + t("Where no roll applies, the GM’s list decides."), seen)
@@ -57,11 +57,10 @@ def _notes(scene: GameScene, one: Declaration, *, resolved: bool) -> Iterator[st
     details = [t("moves {movement}", movement=one.movement)] if one.movement else []
     if one.target:
         gone = one.target not in scene or scene[one.target].out
-        details.append(
-            t("at {name}, who is out", name=who(one.target))
-            if gone and not resolved
-            else t("at {name}", name=who(one.target))
-        )
+        if gone and not resolved:
+            details.append(t("at {name}, who is out", name=who(one.target)))
+        else:
+            details.append(t("at {name}", name=who(one.target)))
     yield from (secret(text, of=one.actor) for text in [t("secret"), *details]) if one.secret else details
 
 
@@ -73,10 +72,8 @@ def _reasons(scene: GameScene) -> dict[str, str]:
         if result.struck:
             continue
         first, second = known[result.first], known[result.second]
-        before, after = (
-            t("Before {title}: {reason}.", title=second.title, reason=result.reason),
-            t("After {title}: {reason}.", title=first.title, reason=result.reason),
-        )
+        before = t("Before {title}: {reason}.", title=second.title, reason=result.reason)
+        after = t("After {title}: {reason}.", title=first.title, reason=result.reason)
         for one, text, other in ((first, before, second), (second, after, first)):
             reasons[one.key] += secret(f"{text} ") if scene.is_hidden(other.actor) else f"{text} "
     return reasons
@@ -86,14 +83,7 @@ def _results(scene: GameScene) -> list[str]:
     known = scene.game.by_key()
     lines = []
     for one in scene.game.results:
-        line = (
-            t(
-                "{title} before {other}",
-                title=known[one.first].title,
-                other=known[one.second].title,
-            )
-            + f": {one.reason}"
-        )
+        line = f"{one.wording(known)}: {one.reason}"
         lines.append(t("{line} (struck out)", line=line) if one.struck else line)
     return lines
 
@@ -114,15 +104,9 @@ def _movement_left(scene: GameScene, id: str, moved: int) -> str:
     if allowance is None:
         return ", " + t("moves {movement}", movement=moved) if moved else ""
     left = int(allowance) - moved
-    return numbers(
-        id,
-        ", "
-        + (
-            t("{left} of {allowance} movement left", left=left, allowance=allowance)
-            if left >= 0
-            else t("moves {left} too far", left=-left)
-        ),
-    )
+    if left < 0:
+        return numbers(id, ", " + t("moves {left} too far", left=-left))
+    return numbers(id, ", " + t("{left} of {allowance} movement left", left=left, allowance=allowance))
 
 
 def build_outlook(scene: GameScene, actor: str | None) -> Outlook | None:
@@ -135,11 +119,10 @@ def build_outlook(scene: GameScene, actor: str | None) -> Outlook | None:
         return Outlook(t("Next: {title}.", title=queue[0].title)) if queue else None
     ahead = [one for one in queue[: own[-1]] if not scene.is_hidden(one.actor)]
     title = queue[own[-1]].title
-    text = (
-        t("{title} would come after {other}.", title=title, other=ahead[-1].title)
-        if ahead
-        else t("{title} would come first.", title=title)
-    )
+    if ahead:
+        text = t("{title} would come after {other}.", title=title, other=ahead[-1].title)
+    else:
+        text = t("{title} would come first.", title=title)
     return Outlook(text, actor, game.number)
 
 

@@ -176,11 +176,10 @@ def react(scene: GameScene, attempt: Attempt) -> str:
     if word not in ("dodge", "dive") or not reaction_windows.can_react(scene, id):
         return "harm"
     paid = reaction_windows.pay(scene, id, reaction_windows.price(scene, id, word))
-    scene.say(
-        t("{name} dodges{paid}.", name=who(id), paid=paid)
-        if word == "dodge"
-        else t("{name} dives{paid}.", name=who(id), paid=paid)
-    )
+    if word == "dodge":
+        scene.say(t("{name} dodges{paid}.", name=who(id), paid=paid))
+    else:
+        scene.say(t("{name} dives{paid}.", name=who(id), paid=paid))
     return word
 
 

@@ -24,11 +24,10 @@ def set_cost(scene: GameScene, move: Move) -> None:
     if seconds is not None:
         costs[key] = seconds
     price = t("its usual time") if seconds is None else f"{seconds} s"
-    line = (
-        t("{label} now costs {price} for {name}.", label=label, price=price, name=who(target))
-        if target
-        else t("{label} now costs {price}.", label=label, price=price)
-    )
+    if target:
+        line = t("{label} now costs {price} for {name}.", label=label, price=price, name=who(target))
+    else:
+        line = t("{label} now costs {price}.", label=label, price=price)
     scene.say(secret(line), "override")
     scene.label = t("the cost of {label}", label=label)
 

@@ -86,9 +86,8 @@ def watch(scene: GameScene, attempt: Attempt) -> str:
 
 def cut_in(scene: GameScene, attempt: Attempt) -> bool:
     """Sets a declared action aside for a delayer who goes first."""
-    if not (
-        attempt.watched and attempt.stage == "begin" and scene.game.turn_of(attempt.actor) and _ready(scene)
-    ):
+    is_declared = attempt.watched and attempt.stage == "begin"
+    if not (is_declared and scene.game.turn_of(attempt.actor) and _ready(scene)):
         return False
     scene.game.creatures[attempt.actor].interrupted = attempt
     return True

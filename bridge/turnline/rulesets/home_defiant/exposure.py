@@ -139,7 +139,8 @@ def start(scene: GameScene, id: str, action: str, target: str) -> None:
     if slots and (turn := _early_turn(scene, id)):
         order.put_back(scene, turn)
     paid = reaction_windows.pay(scene, id, slots)
-    scene.say(said := t("{name} Exploits {other}{paid}.", name=who(id), other=who(target), paid=paid))
+    said = t("{name} Exploits {other}{paid}.", name=who(id), other=who(target), paid=paid)
+    scene.say(said)
     long_actions.lose(scene, id, willingly=True)
     tags.spend_potential(scene, id, kind.potential)
     scene.game.stack.append(Attempt(scene.new_key(), action, kind, id, target, reaction=True, told=[said]))

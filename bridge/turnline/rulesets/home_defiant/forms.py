@@ -86,9 +86,8 @@ PRICE = Field.number("slots", t("Slots"), optional=True, folded=True, gm=True, h
 
 def fields_of(id: str, slots: int | None) -> tuple[Field, ...]:
     """All of an action's fields but a target that it cannot do without. A small one has no `slots`."""
-    price = (
-        Field.number("slots", t("Slots"), default=slots, optional=slots is None)
-        if id in SELF_PRICED
-        else PRICE
-    )
+    if id in SELF_PRICED:
+        price = Field.number("slots", t("Slots"), default=slots, optional=slots is None)
+    else:
+        price = PRICE
     return (*_OWN.get(id, ()), price, _LONG)

@@ -103,20 +103,15 @@ def lose(scene: GameScene, id: str, *, willingly: bool = False) -> None:
         creature.long = None
         title, time = _title(scene, long), time_text(scene, long.paid)
         if willingly:
-            exact, plain = (
-                t(
-                    "{name} gives up {title}, and the {time} paid for it.",
-                    name=who(id),
-                    title=title,
-                    time=time,
-                ),
-                t("{name} gives up {title}.", name=who(id), title=title),
+            exact = t(
+                "{name} gives up {title}, and the {time} paid for it.", name=who(id), title=title, time=time
             )
+            plain = t("{name} gives up {title}.", name=who(id), title=title)
         else:
-            exact, plain = (
-                t("{name} loses {title}, and the {time} paid for it.", name=who(id), title=title, time=time),
-                t("{name} loses {title}.", name=who(id), title=title),
+            exact = t(
+                "{name} loses {title}, and the {time} paid for it.", name=who(id), title=title, time=time
             )
+            plain = t("{name} loses {title}.", name=who(id), title=title)
         scene.say(npc_secret(scene, id, exact, plain), "event")
 
 
@@ -128,14 +123,9 @@ def hold(scene: GameScene, id: str, hits: int, attack: str = "") -> None:
     if long.waived:
         long.waived = False
         scene.say(t("{name} keeps going: the GM waived the check.", name=who(id)))
-    elif (
-        checks.roll(
-            scene,
-            checks.Check(id, checks.HOLD, checks.HOLD_POOL, phrase("{pool} to keep going")),
-            about=attack,
-        )[0]
-        >= hits
-    ):
+        return
+    check = checks.Check(id, checks.HOLD, checks.HOLD_POOL, phrase("{pool} to keep going"))
+    if checks.roll(scene, check, about=attack)[0] >= hits:
         scene.say(t("{name} keeps going.", name=who(id)))
     else:
         lose(scene, id)

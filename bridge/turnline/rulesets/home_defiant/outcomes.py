@@ -23,10 +23,8 @@ def headline(scene: GameScene, attempt: Attempt) -> str:
     actor, targets = someone(attempt.actor), _listed(scene, attempt.aims or [attempt.aim])
     means = attempt.args.get("note") or attempt.kind.label
     if attempt.kind.effect != "attack":
-        text, vague = (
-            t("{actor} uses {label} on {targets}", actor=actor, label=attempt.kind.label, targets=targets),
-            t("{actor} acts on {targets}", actor=actor, targets=targets),
-        )
+        text = t("{actor} uses {label} on {targets}", actor=actor, label=attempt.kind.label, targets=targets)
+        vague = t("{actor} acts on {targets}", actor=actor, targets=targets)
     else:
         vague, message = t("{name} attacks {other}", name=actor, other=targets), _ATTACKS.get(attempt.action)
         text = t(message, name=actor, other=targets) if message else f"{vague} ({means})"

@@ -15,14 +15,13 @@ def _noted(scene: GameScene, attempt: Attempt) -> str:
     return npc_secret(scene, attempt.actor, f": {attempt.args['note']}") if attempt.args.get("note") else ""
 
 
-def _in_full(scene: GameScene, attempt: Attempt, did: str) -> str:
-    """Adds whom it is aimed at, its hits and its note to what someone did."""
+def _in_full(scene: GameScene, attempt: Attempt, plain: str, aimed: str, **values: str) -> str:
+    """Tells what someone did, by the message `aimed` if it has a target, with its hits and its note."""
+    aim = someone(attempt.target) if attempt.target else ""
     if len(attempt.aims) > 1:
         aim = names(attempt.aims)
         aim = secret(aim, t("something")) if all(map(scene.is_hidden, attempt.aims)) else aim
-        did = t("{did} on {aim}", did=did, aim=aim)
-    elif attempt.target:
-        did = t("{did} on {aim}", did=did, aim=someone(attempt.target))
+    did = t(aimed if aim else plain, name=who(attempt.actor), aim=aim, **values)
     if attempt.kind.check:
         hits = attempt.net if len(attempt.aims) < 2 else attempt.hits or 0
         did = scene.result(attempt.actor, t("{did}, with {amount}", did=did, amount=plural(hits, "hit")), did)
@@ -30,13 +29,13 @@ def _in_full(scene: GameScene, attempt: Attempt, did: str) -> str:
 
 
 def note(scene: GameScene, attempt: Attempt) -> str:
-    name = who(attempt.actor)
-    usual = {"other": t("{name} acts", name=name), "interact.use": t("{name} uses an item", name=name)}
-    return _in_full(
-        scene,
-        attempt,
-        usual.get(attempt.action, t("{name} uses {label}", name=name, label=attempt.kind.label)),
-    )
+    if attempt.action == "other":
+        messages = phrase("{name} acts"), phrase("{name} acts on {aim}")
+    elif attempt.action == "interact.use":
+        messages = phrase("{name} uses an item"), phrase("{name} uses an item on {aim}")
+    else:
+        messages = phrase("{name} uses {label}"), phrase("{name} uses {label} on {aim}")
+    return _in_full(scene, attempt, *messages, label=attempt.kind.label)
 
 
 def help(scene: GameScene, attempt: Attempt) -> str:
@@ -115,7 +114,8 @@ def cast(scene: GameScene, attempt: Attempt) -> str:
         scene[id].counters[tags.SPELLCASTING] = scene[id].counters.get(tags.SPELLCASTING, 0) + gathered
     if attempt.args.get("sustained"):
         _keep_up(scene, id, str(attempt.args.get("note") or t("a spell")))
-    return _in_full(scene, attempt, t("{name} casts {spell}", name=who(id), spell=spell))
+    messages = phrase("{name} casts {spell}"), phrase("{name} casts {spell} on {aim}")
+    return _in_full(scene, attempt, *messages, spell=spell)
 
 
 def sustain(scene: GameScene, attempt: Attempt) -> str:
@@ -201,39 +201,39 @@ def _halt(scene: GameScene, attempt: Attempt) -> None:
 def run(scene: GameScene, attempt: Attempt) -> str:
     scene.game.creatures[attempt.actor].movement = int(attempt.args["left"])
     moving.arrive(scene, attempt)
-    name = who(attempt.actor)
-    did = (
-        t("{name} moves {distance} m", name=name, distance=attempt.args["distance"])
-        if "distance" in attempt.args
-        else t("{name} moves", name=name)
-    )
-    if "up_to" in attempt.args:
-        did = numbers(
-            attempt.actor,
-            t("{name} moves up to {up_to} m", name=name, up_to=attempt.args["up_to"]),
-            t("{name} moves", name=name),
-        )
-    return f"{did}." if moving.is_sidestep(attempt) else _exposed(scene, did)
+    name, distance = who(attempt.actor), attempt.args.get("distance")
+    if moving.is_sidestep(attempt):
+        return t("{name} moves {distance} m.", name=name, distance=distance)
+    if distance is not None:
+        messages = phrase("{name} moves {distance} m."), phrase("{name} moves {distance} m and is Exposed.")
+        return _exposed(scene, *messages, name=name, distance=distance)
+    vague = _exposed(scene, phrase("{name} moves."), phrase("{name} moves and is Exposed."), name=name)
+    if "up_to" not in attempt.args:
+        return vague
+    messages = phrase("{name} moves up to {most} m."), phrase("{name} moves up to {most} m and is Exposed.")
+    return numbers(attempt.actor, _exposed(scene, *messages, name=name, most=attempt.args["up_to"]), vague)
 
 
 def prone(scene: GameScene, attempt: Attempt) -> str:
     scene.game.creatures[attempt.actor].movement = 0
     tags.knock_prone(scene, attempt.actor)
-    return _exposed(scene, t("{name} drops Prone", name=who(attempt.actor)))
+    messages = phrase("{name} drops Prone."), phrase("{name} drops Prone and is Exposed.")
+    return _exposed(scene, *messages, name=who(attempt.actor))
 
 
 def stand(scene: GameScene, attempt: Attempt) -> str:
     scene.game.creatures[attempt.actor].movement = 0
     scene.remove_effects(scene.effects(attempt.target or attempt.actor, PRONE))
     if attempt.target:
-        return _exposed(
-            scene, t("{name} helps {other} up", name=who(attempt.actor), other=someone(attempt.target))
-        )
-    return _exposed(scene, t("{name} stands up", name=who(attempt.actor)))
+        messages = phrase("{name} helps {other} up."), phrase("{name} helps {other} up and is Exposed.")
+        return _exposed(scene, *messages, name=who(attempt.actor), other=someone(attempt.target))
+    messages = phrase("{name} stands up."), phrase("{name} stands up and is Exposed.")
+    return _exposed(scene, *messages, name=who(attempt.actor))
 
 
-def _exposed(scene: GameScene, did: str) -> str:
-    return t("{did} and is Exposed.", did=did) if scene.option("reactions") else f"{did}."
+def _exposed(scene: GameScene, plain: str, exposed: str, **values: object) -> str:
+    """A table that plays without reactions has no use for being Exposed."""
+    return t(exposed if scene.option("reactions") else plain, **values)
 
 
 def analyze(scene: GameScene, attempt: Attempt) -> str:
@@ -254,11 +254,9 @@ def _learn(scene: GameScene, attempt: Attempt, type: str) -> str:
         if type == "mental":
             return t("{name} learns a mental Weakpoint of {about}.", name=name, about=about)
         return t("{name} learns a physical Weakpoint of {about}.", name=name, about=about)
-    return (
-        t("{name} learns {about}’s intent.", name=name, about=about)
-        if wanted == "intent"
-        else t("{name} learns {about}’s emotions.", name=name, about=about)
-    )
+    if wanted == "intent":
+        return t("{name} learns {about}’s intent.", name=name, about=about)
+    return t("{name} learns {about}’s emotions.", name=name, about=about)
 
 
 def find(scene: GameScene, attempt: Attempt) -> str:
@@ -268,11 +266,8 @@ def find(scene: GameScene, attempt: Attempt) -> str:
         for id in (id for id in scene.present if scene[id].side != scene[finder].side):
             hiding, scene[id].unseen = scene[id].unseen, False
             if scene.is_hidden(id):
-                scene.say(
-                    secret(
-                        t("{name} might notice {other}: that is up to you.", name=who(finder), other=who(id))
-                    )
-                )
+                hint = t("{name} might notice {other}: that is up to you.", name=who(finder), other=who(id))
+                scene.say(secret(hint))
                 continue
             items = scene.effects(id, tags.CONCEALED)
             scene.remove_effects(items)

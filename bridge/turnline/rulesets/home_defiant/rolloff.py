@@ -108,11 +108,10 @@ def _roll_off(scene: GameScene, tie: list[str]) -> None:
     right = {id: (hits > 0) == (calls[id] == "hit") for id, hits in zip(calls, rolled, strict=True)}
     for id, call in calls.items():
         word = t(call.capitalize())
-        scene.say(
-            t("{name} called {word}: right.", name=who(id), word=word)
-            if right[id]
-            else t("{name} called {word}: wrong.", name=who(id), word=word)
-        )
+        if right[id]:
+            scene.say(t("{name} called {word}: right.", name=who(id), word=word))
+        else:
+            scene.say(t("{name} called {word}: wrong.", name=who(id), word=word))
     rolled = scene.roll_all([(id, EVEN, t("the roll-off die")) for id in blind], ask=False, quiet=True)
     right |= {id: hits > 0 for id, hits in zip(blind, rolled, strict=True)}
     silent = any(map(scene.is_hidden, tie)) and not all(map(scene.is_hidden, tie))

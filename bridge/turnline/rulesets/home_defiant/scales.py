@@ -7,7 +7,7 @@ from turnline.orders.parts import gm_actions
 from turnline.orders.timeline import order
 
 from . import action_table, long_actions, opening, rolloff, turns
-from .state import GameScene, Scale, slot_seconds, slots_for
+from .state import GameScene, LongAction, Scale, slot_seconds, slots_for
 
 TITLES = {id: t(title) for id, title in action_table.MANIFEST["options"]["scale"]["choices"].items()}
 TIES = ["focus", "dexterity"]
@@ -39,13 +39,7 @@ def set_scale(scene: GameScene, move: Move) -> None:
         raise Refusal(t("It is {title} already.", title=TITLES[game.scale]))
     for turn in reversed(list(game.turns)):
         turns.close(scene, turn, game.now, "")
-    left = [
-        (
-            long,
-            (long.total - long.paid + max(long.paid_until - game.now, 0)) * slot_seconds(scene) - long.spare,
-        )
-        for long in long_actions.under_way(scene)
-    ]
+    left = [(long, _seconds_left(scene, long)) for long in long_actions.under_way(scene)]
     rolloff.call_off(scene)
     game.scale, game.ties, game.now = move["scale"], ties(move["scale"]), 0
     scene.need({id: scene.rules.needs(scene, id) for id in scene.present})
@@ -61,6 +55,11 @@ def set_scale(scene: GameScene, move: Move) -> None:
         if effect.until and effect.until.of is not None:
             scene.expire(effect)
     scene.label = t("the change to {title}", title=TITLES[game.scale])
+
+
+def _seconds_left(scene: GameScene, long: LongAction) -> int:
+    slots = long.total - long.paid + max(long.paid_until - scene.game.now, 0)
+    return slots * slot_seconds(scene) - long.spare
 
 
 def roll_order(scene: GameScene, move: Move) -> None:

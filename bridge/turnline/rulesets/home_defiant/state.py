@@ -118,7 +118,7 @@ class Creature(Struct, omit_defaults=True):
     triggered: bool = False
     """Its turn in progress came from a Delay."""
     fired_on: int | None = None
-    """The `beat` that last fired its Delay."""
+    """What `actions_played` was when its Delay last fired."""
     interrupted: Attempt | None = None
     """Declared, and waiting for a delayer who goes first."""
     reacted: int = 0
@@ -144,7 +144,6 @@ class DefiantState(Timeline, omit_defaults=True):
     """Those who have had their one Exploit of the latest action (RT16)."""
     actions_played: int = field(default=0, name="beat")
     """How many actions and turns have been played."""
-    """Hidden creatures stay out of the opening ranks."""
 
     @property
     def together(self) -> bool:

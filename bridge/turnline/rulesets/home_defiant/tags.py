@@ -67,9 +67,9 @@ def with_weakpoint(scene: GameScene, type: str) -> set[str | None]:
 
 
 def note_weakpoint(scene: GameScene, id: str, type: str, name: str, *, secret: bool = False) -> None:
-    label = (t("Mental Weakpoint") if type == "mental" else t("Physical Weakpoint")) + (
-        f": {name}" if name else ""
-    )
+    label = t("Mental Weakpoint") if type == "mental" else t("Physical Weakpoint")
+    if name:
+        label += f": {name}"
     if all(english(effect.label) != english(label) for effect in scene.effects(id, WEAKPOINT)):
         scene.add_effect(label, id, kind=WEAKPOINT, icon="🎯", data={"type": type}, secret=secret)
 
@@ -153,11 +153,10 @@ def keep_beside(scene: GameScene, move: Move) -> None:
         if id == other or not on_timeline(scene, id) or (other and not on_timeline(scene, other)):
             raise Refusal(t("Pick two different creatures on the timeline."))
         scene.game.creatures[id].beside = other
-        scene.say(
-            t("{name} keeps beside {other}.", name=who(id), other=who(other))
-            if other
-            else t("{name} keeps beside nobody.", name=who(id))
-        )
+        if other:
+            scene.say(t("{name} keeps beside {other}.", name=who(id), other=who(other)))
+        else:
+            scene.say(t("{name} keeps beside nobody.", name=who(id)))
 
 
 _GROUP = t("Points and tags")

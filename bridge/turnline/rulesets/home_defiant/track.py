@@ -21,12 +21,7 @@ def build_track(scene: GameScene) -> Track:
             if held := holding.get(card.key):
                 card.notes += (t("Holding {name}", name=someone(held)),)
     waiting = "" if lanes else t("Nobody is on the timeline.")
-    return Track(
-        lanes,
-        scales.heading(scene),
-        waiting=waiting,
-        unit=t(scene.game.unit.capitalize()),
-    )
+    return Track(lanes, scales.heading(scene), waiting=waiting, unit=t(scene.game.unit.capitalize()))
 
 
 def _tie_reason(scene: GameScene, one: str, other: str, ahead: bool) -> str:
@@ -81,11 +76,8 @@ def _under_attack(scene: GameScene, attempt: Attempt, id: str) -> list[str]:
     if attempt.reactions.get(id) in ("sacrifice", "defend"):
         return [t("Stepping in")]
     if attempt.stage == "react" and attempt.target == id and attempt.net:
-        return [
-            scene.result(
-                attempt.actor, t("{number} damage at stake", number=attempt.net + attempt.kind.damage)
-            )
-        ]
+        stake = t("{number} damage at stake", number=attempt.net + attempt.kind.damage)
+        return [scene.result(attempt.actor, stake)]
     return []
 
 

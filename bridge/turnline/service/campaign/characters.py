@@ -53,9 +53,8 @@ def change(service: Service, caller: Caller, id: str, given: Mapping[str, Any]) 
 
 def _edit(service: Service, draft: Draft, table: str, one: Character, given: Mapping[str, Any]) -> Character:
     rules = service.catalog.find(given["game"]) if "game" in given else groups.rules_of(service, table)
-    changed = typed_changes(one, given, rules) | {
-        name: given[name] for name in ("game", "benched") if name in given
-    }
+    changed = typed_changes(one, given, rules)
+    changed |= {name: given[name] for name in ("game", "benched") if name in given}
     if "owners" in given:
         changed["owners"] = draft.as_linked(given["owners"])
     return draft.change(one.id, changed)
@@ -115,10 +114,7 @@ def give_to_player(service: Service, caller: Caller, name: str, user: str) -> No
             encounter = service.encounter(caller, record.id)
             for id, pc in list(encounter.snapshot.state.combatants.items()):
                 was = encounter.snapshot.cast[id]
-                if (
-                    pc.side == "pc"
-                    and not was.token
-                    and (new := owners(was.name, was.owners)) != list(was.owners)
-                ):
+                new = owners(was.name, was.owners)
+                if pc.side == "pc" and not was.token and new != list(was.owners):
                     encounter.command(Command("edit", args={"target": id, "owners": new}), GM)
         give_way()

@@ -51,13 +51,10 @@ class Joining:
         scene, draft = self._scene, self._draft
         joins = self._record.party and not self._record.rehearsal
         for number, (id, recruit) in enumerate(arrivals.items()):
+            stays_apart = recruit.side != "pc" or recruit.guest or recruit.summoner
             if recruit.character:
                 self._fill_gaps(recruit, number)
-            elif (
-                joins
-                and recruit.side == "pc"
-                and not (recruit.guest or recruit.summoner or scene.cast[id].character)
-            ):
+            elif joins and not stays_apart and not scene.cast[id].character:
                 self._link(id, replace(recruit, name=scene.cast[id].name))
             if (link := scene.cast[id].character) in draft.characters:
                 if scene.cast[id].token:
@@ -96,17 +93,15 @@ class Joining:
             elif scene.state.status == "setup" and scene.cast[id].token:
                 lease.copy_sheet(draft, self._record, scene, id)
             if link in known and scene.state.status != "ended":
-                scene.cast = scene.cast | {
-                    id: lease.pinned(scene.cast[id], draft.characters[link], self._rev)
-                }
+                pinned = lease.pinned(scene.cast[id], draft.characters[link], self._rev)
+                scene.cast = scene.cast | {id: pinned}
         self._ask()
 
     def _link(self, id: str, recruit: Recruit, *, asked: bool = False) -> None:
         scene, draft, token = self._scene, self._draft, self._scene.cast[id].token
         given = without(facts_of(recruit), TABLETOPS_OWN if token else set())
-        found = next(
-            (one for one in draft.characters.values() if token and one.sheet == token.sheet != ""), None
-        )
+        sheet = token.sheet if token else ""
+        found = next((one for one in draft.characters.values() if sheet and one.sheet == sheet), None)
         namesake = None if found else named(draft.characters, recruit.name)
         found = found or namesake
         if found is None and asked and draft.is_full:

@@ -90,10 +90,9 @@ def news_of(before: Snapshot, after: Snapshot) -> list[Line]:
 def _followed(snapshot: Snapshot, fight: str, characters: Characters) -> Iterator[tuple[str, Character]]:
     status = snapshot.state.status
     for id, link in snapshot.characters.items():
-        if link in characters and (
-            status == "setup" or (status == "running" and holds(fight, characters[link]))
-        ):
-            yield id, characters[link]
+        character = characters.get(link)
+        if character and (status == "setup" or (status == "running" and holds(fight, character))):
+            yield id, character
 
 
 # From an encounter to the characters
@@ -126,9 +125,8 @@ def write_step(
 
 
 def _same_facts(one: Snapshot, other: Snapshot) -> bool:
-    return one.rules.id == other.rules.id and one.rules.fleeting(one.scene) == other.rules.fleeting(
-        other.scene
-    )
+    rules = one.rules
+    return rules.id == other.rules.id and rules.fleeting(one.scene) == other.rules.fleeting(other.scene)
 
 
 def _write(draft: Draft, record: Record, id: str, before: Snapshot, after: Snapshot, is_fresh: bool) -> None:

@@ -41,7 +41,7 @@ def games() -> Response:
             "systems": rules.sheet_paths,
             "system_rules": rules.system_rules,
             "takes_initiative": rules.takes_initiative,
-            "stats": list(rules.stat_fields.values()),
+            "stats": rules.shown_stats,
             "labels": rules.labels,
             "fleeting_stats": rules.fleeting_stats,
             "options": list(rules.option_fields.values()),

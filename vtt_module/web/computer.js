@@ -157,11 +157,8 @@ export class ComputerPage extends Page {
           groups.length > 1 &&
           this.button("Computer.RestoreOne", group.title, () => restore(group)),
       );
-    const warning = damaged
-      ? "Computer.Damaged"
-      : changed.length
-        ? "Computer.SureRestore"
-        : "Computer.NoChange";
+    let warning = changed.length ? "Computer.SureRestore" : "Computer.NoChange";
+    if (damaged) warning = "Computer.Damaged";
     return h(
       ".tl-restoring",
       null,

@@ -46,7 +46,10 @@ export class RosterList {
     const everyone = preview.document?.combatants ?? [];
     const columns = columnsOf(everyone, preview);
     const pick = (/** @type {Row[]} */ some) => (/** @type {any} */ event) => {
-      for (const { at } of some) event.target.checked ? picks.add(at) : picks.delete(at);
+      for (const { at } of some) {
+        if (event.target.checked) picks.add(at);
+        else picks.delete(at);
+      }
       this.#outcome = null;
       this.#reader.choose({ picks: [...picks] });
     };

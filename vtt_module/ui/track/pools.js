@@ -70,7 +70,11 @@ function chip(state, who, { name, label, value, max, grows }, tabindex) {
       ...props,
       tabindex,
       title: `${label}. ${t("Card.Spend")}`,
-      onclick: (/** @type {MouseEvent} */ event) => (event.shiftKey ? giveBack() : value ? spend(1) : none()),
+      onclick(/** @type {MouseEvent} */ event) {
+        if (event.shiftKey) giveBack();
+        else if (value) spend(1);
+        else none();
+      },
       oncontextmenu(/** @type {MouseEvent} */ event) {
         event.preventDefault();
         giveBack();

@@ -94,16 +94,18 @@ def campaign(open_fight):
 
     The next fight is prepared, and a rehearsal of the ambush is running.
     """
-    fight = open_fight(creature("ana", "pc", "ann", health=9), creature("spy", alias="Pilgrim"))
+    fight = open_fight(
+        creature("ana", "pc", "ann", health=9), creature("spy", alias="Pilgrim") | {"id": "pilgrim"}
+    )
     ask = fight.bridge.ask
     ask("POST", f"{fight.path}/party")
     fight.do("edit", target="ana", portrait=ask("POST", "/api/portraits?table=saved", raw=PIXEL)["address"])
     fight.do("add_action", label="Greatsword", damage=2, targets=["ana"])
-    fight.do("start", rolls={"ana": [2], "spy": [1]})
+    fight.do("start", rolls={"ana": [2], "pilgrim": [1]})
     fight.do("prefer", targets=["ana"], dodge="always")
     fight.do("add_status", target="ana", label="Poison", severity=2)
     fight.do("adjust_health", targets=["ana"], amount=-6)
-    fight.do("reveal", target="spy")
+    fight.do("reveal", target="pilgrim")
     fight.do("end")
     ask("POST", f"{fight.path}/next", {"name": "Next"})
     rehearsal = ask("POST", f"{fight.path}/duplicate", {"rehearsal": True})["id"]
@@ -111,12 +113,42 @@ def campaign(open_fight):
     return fight
 
 
+def board(open_fight):
+    """On a board of 10 by 6 with a picture, Ana has run from 0,0 to 3,0. The lurker hides on 9,5."""
+    fight = open_fight(
+        creature("ana", "pc", "ann", focus=4, speed=5, position={"x": 0, "y": 0}),
+        creature("lurker", focus=1, hidden=True, position={"x": 9, "y": 5}),
+    )
+    picture = fight.bridge.ask("POST", "/api/portraits?table=saved", raw=PIXEL)["address"]
+    fight.do("set_board", columns=10, rows=6, picture=picture)
+    fight.do("start", rolls={"ana": [2], "lurker": [1]})
+    fight.do("move.run", "ana", path=[[x, 0] for x in range(4)])
+    return fight
+
+
+def dying(open_fight):
+    """Ana has failed a death save, and is up. The mage keeps up a spell, to which his wolf is tied."""
+    fight = open_fight(
+        combatant("ana", "pc", "ann", initiative=0, health=9),
+        combatant("mage", initiative=0, health=20),
+    )
+    fight.do("start", rolls={"mage": [15], "ana": [12]})
+    view = fight.do("add_effect", target="mage", label="Conjuring", kept_by="mage")
+    tie = {"summoner": "mage", "tied_to": view["combatants"][1]["effects"][1]["id"]}
+    fight.do("add", combatant=combatant("wolf", health=4) | tie)
+    fight.do("adjust_health", targets=["ana"], amount=-9)
+    while not fight.view()["prompts"]:
+        fight.do("end_turn", *fight.active())
+    _answer(fight, "ana", "typed", value=5)
+    return fight
+
+
 def main():
     folder = Path(__file__).with_name(f"format-{FORMAT}")
     folder.mkdir()
-    for play in (home_defiant, echelon, apex, fluid, ticks, dnd_5e, campaign):
+    for play in (home_defiant, echelon, apex, fluid, ticks, dnd_5e, campaign, board, dying):
         name = play.__name__.replace("_", "-")
-        game = "home-defiant" if play is campaign else name
+        game = {campaign: "home-defiant", board: "home-defiant", dying: "dnd-5e"}.get(play, name)
         with tempfile.TemporaryDirectory() as scratch:
             bridge = Bridge(scratch).start()
             try:

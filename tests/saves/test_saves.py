@@ -25,13 +25,13 @@ def answer(fight, actor, choice, **more):
 
 
 def exploit_options(fight):
-    """Both were off by default in formats 1 and 2, and are on by default now."""
-    options = fight.view()["options"]
+    """Both were off by default in formats 1 and 2, and are on from format 3."""
+    game = next(one for one in fight.bridge.ask("GET", "/api/games")["games"] if one["id"] == "home-defiant")
+    options = {one["name"]: one.get("default") for one in game["options"]} | fight.view()["options"]
     return options["ask_engaged"], options["own_exploit"]
 
 
 def home_defiant(fight):
-    assert exploit_options(fight) == (False, False)
     assert "lurker" not in json.dumps(fight.view(fight.invite("ann")["key"])).lower()
     assert fight.view()["combatants"][3]["notes"] == "Waits in the loft"
     answer(fight, "ana", "dodge", rolls={"ana": [1]})
@@ -96,7 +96,25 @@ def carries_on(fight):
     )
 
 
-PLAYS = (home_defiant, echelon, apex, fluid, ticks, dnd_5e, campaign)
+def board(fight):
+    view = fight.view(fight.invite("ann")["key"])
+    assert "lurker" not in json.dumps(view).lower()
+    assert (view["board"]["columns"], view["board"]["rows"]) == (10, 6)
+    assert fight.bridge.call("GET", f"/{view['board']['picture']}").content == PIXEL
+    assert [one["position"]["x"] for one in fight.view()["combatants"]] == [3, 9]
+    assert [one["position"]["x"] for one in fight.do("undo")["combatants"]] == [0, 9]
+
+
+def dying(fight):
+    assert fight.view()["combatants"][0]["standing"] == "dying, 1 failure"
+    fight.do("adjust_health", targets=["mage"], amount=-1)
+    view = answer(fight, "mage", "typed", value=9)
+    assert [one["id"] for one in view["combatants"]] == ["ana", "mage"]
+    view = fight.do("adjust_health", targets=["ana"], amount=-1, critical=True)
+    assert view["combatants"][0]["standing"] == "dead"
+
+
+PLAYS = (home_defiant, echelon, apex, fluid, ticks, dnd_5e, campaign, board, dying)
 GAMES = {play.__name__.replace("_", "-"): play for play in PLAYS}
 
 
@@ -104,14 +122,17 @@ def listed(bridge, table):
     return {one["name"]: one for one in bridge.ask("GET", f"/api/encounters?table={table}")["encounters"]}
 
 
-def play_on(game, bridge, table):
+def play_on(save, bridge, table):
     fight = Fight.existing(bridge, table, listed(bridge, table)["Trial"]["id"])
-    GAMES[game](fight)
+    on = save.parent.name not in ("format-1", "format-2")
+    if save.name == "home-defiant":
+        assert exploit_options(fight) == (on, on)
+    GAMES[save.name](fight)
     while offered(fight.view(), "undo"):
         fight.do("undo")
     assert fight.view()["status"] == "setup"
-    if game == "home-defiant":
-        assert exploit_options(fight) == (False, False)
+    if save.name == "home-defiant":
+        assert exploit_options(fight) == (on, on)
 
 
 @pytest.mark.parametrize("save", SAVES, ids=Path.as_posix)
@@ -131,7 +152,7 @@ def test_a_saved_store_opens_and_plays_on(tmp_path, save):
         if save.name == "campaign":
             assert encounters["Trial (rehearsal)"]["rehearsal"]
             carries_on(Fight.existing(bridge, "saved", encounters["Next"]["id"]))
-        play_on(save.name, bridge, "saved")
+        play_on(save, bridge, "saved")
     finally:
         bridge.kill()
 
@@ -140,7 +161,7 @@ def test_a_saved_store_opens_and_plays_on(tmp_path, save):
 def test_a_saved_export_opens_and_plays_on(bridge, save):
     table = "-".join(save.parts)
     bridge.ask("POST", f"/api/imports?table={table}", raw=(HERE / f"{save}.json").read_bytes())
-    play_on(save.name, bridge, table)
+    play_on(save, bridge, table)
 
 
 def test_an_option_that_an_old_save_had_set_is_not_given_its_former_default(bridge):

@@ -26,17 +26,16 @@ from ..language import Language
 from ..model import SCREEN, Viewer
 from ..offers import Offer
 from ..snapshot import Snapshot
-from ..text import END_MESSAGE, MESSAGE, NEXT_ARGUMENT, PLURAL, SECRET
+from ..text import END_MESSAGE, MESSAGE, NEXT_ARGUMENT, NEXT_PART, PLURAL, SECRET
 from ..track import Card
 from .build import JOURNAL_LINES, Builder, Context, Overview, Page, first_rev
 from .model import CombatantView, LineView, View
 from .subjects import Subject, subjects_of
-from .visibility import Visibility, secret_keepers
+from .visibility import Visibility
 
 _MOST_VIEWERS, _MOST_OFFERS, _MOST_ALIKE = 128, 400, 8
 _WITHOUT_MESSAGES = str.maketrans("", "", MESSAGE + NEXT_ARGUMENT + END_MESSAGE + PLURAL)
 _encode = msgspec.json.Encoder().encode
-_SECRET = _encode(SECRET).strip(b'"')
 
 
 class Form(Struct):
@@ -137,16 +136,18 @@ class ViewCache:
             self._screens[lang] = builder.own_overview(self.snapshot, self.context.pages)
         return self._screens[lang]
 
+    def keepers(self, ids: set[str]) -> set[str]:
+        """Those of them who have a secret in the text that the screen's overview is made from."""
+        return {id for id in ids if f"{SECRET}{id}{NEXT_PART}".encode() in self._overview_text}
+
     @cached_property
-    def overview_keepers(self) -> set[str]:
-        """The combatants who have a secret in the text that the screen's overview is made from."""
+    def _overview_text(self) -> bytes:
+        """MessagePack holds each string as it is, and packing is far quicker than walking."""
         # The pages before the first line of a full journal were not read.
         journal = next(iter(self._screens.values())).journal
         first = journal[0].rev if len(journal) == JOURNAL_LINES else 0
         began = min(map(first_rev, self._pages_from(first)), default=first)
-        parts = [self.snapshot.track, [page.lines for page in self._pages_from(began)]]
-        # Encoding is far quicker than walking a part, and shows that most have no secret at all.
-        return secret_keepers("".join(_strings([part for part in parts if _SECRET in _encode(part)])))
+        return msgspec.msgpack.encode([self.snapshot.track, [page.lines for page in self._pages_from(began)]])
 
     def _pages_from(self, rev: int) -> list[Page]:
         return [page for page in self.context.pages if page.rev >= rev]
@@ -163,7 +164,7 @@ class _ReusingBuilder(Builder):
     def overview(self, snapshot: Snapshot, pages: Sequence[Page]) -> Overview:
         if not self.visibility.gm:
             screens = self._cache.screen_overview(self.visibility.viewer.lang)
-            if self.visibility.reads_as_screen(self._cache.overview_keepers):
+            if self.visibility.reads_as_screen(self._cache.keepers(self.visibility.mine)):
                 return screens
         return self.own_overview(snapshot, pages)
 

@@ -43,13 +43,9 @@ _NAME = re.compile(f"([{_NAMES}])([^{marks.END_NAME}]*){marks.END_NAME}")
 _SECRET_OF = re.compile(f"{marks.SECRET}([^{marks.NEXT_PART}]*)")
 
 
-def secret_keepers(text: str) -> set[str]:
-    """The combatants whose owners may read a secret in this text."""
-    return set(_SECRET_OF.findall(text)) if marks.SECRET in text else set()
-
-
 def named_in(text: str) -> set[str]:
-    return {id for _, ids in _NAME.findall(text) for id in ids.split(marks.NEXT_ID)} | secret_keepers(text)
+    named = {id for _, ids in _NAME.findall(text) for id in ids.split(marks.NEXT_ID)}
+    return named | set(_SECRET_OF.findall(text))
 
 
 class _NamesHidden(Exception):
@@ -126,7 +122,7 @@ class Visibility:
         return identity.alias if identity.alias and not self.owns(id) else identity.name
 
     def reads_as_screen(self, keepers: set[str]) -> bool:
-        """Whether this viewer is sure to read what the screen reads, in text with these `secret_keepers`."""
+        """Whether this viewer is sure to read what the screen reads, in text with secrets of these `keepers`."""
         for id in self.mine:
             identity = self.cast[id]
             if id in keepers or identity.alias or identity.hidden_spans or self.known.sides.get(id) != "pc":

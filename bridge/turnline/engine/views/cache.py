@@ -71,6 +71,14 @@ class FormIndex:
             self._recent.clear()
 
 
+class _Read(Struct):
+    """An offer as it was listed, as one viewer reads it, and as the JSON of that reading's form."""
+
+    listed: Offer
+    offer: Offer | None
+    json: bytes
+
+
 class _Kept(Struct):
     """The parts of one viewer's last view, each with what it was built from."""
 
@@ -81,10 +89,13 @@ class _Kept(Struct):
     pages: dict[tuple[int, bool], list[LineView]] = {}
     shared: list[tuple[Offer, str]] = []
     shared_offers: list[Offer] = []
-    listed: tuple[list[Offer], set[str]] | None = None
+    listed: list[Offer] = []
+    hidden: set[str] = set()
     offers_and_blocked: tuple[list[Offer], list[Offer]] = ([], [])
-    forms: dict[int, tuple[Offer, bytes]] = {}
+    read: dict[int, _Read] = {}
     """An offer cannot be hashed, so it goes by its `id`. Its entry holds it, so the `id` stays its own."""
+    forms: list[bytes] = []
+    """Those of the offers that are not blocked."""
 
 
 class ViewCache:
@@ -114,9 +125,11 @@ class ViewCache:
         return self._views[viewer]
 
     def forms_of(self, offers: list[Offer], viewer: Viewer) -> list[bytes]:
-        """Each offer's form as JSON. Most were found as the viewer's last view was built."""
-        known = self._kept[viewer].forms if viewer in self._kept else {}
-        return [known[id(one)][1] if id(one) in known else _json_of(one) for one in offers]
+        """Each offer's form as JSON. Those of the viewer's last view were found as it was built."""
+        kept = self._kept.get(viewer)
+        if kept and offers is kept.offers_and_blocked[0]:
+            return kept.forms
+        return [_json_of(one) for one in offers]
 
     def _builder(self, viewer: Viewer) -> "_ReusingBuilder":
         if viewer not in self._kept:
@@ -199,28 +212,33 @@ class _ReusingBuilder(Builder):
         return self._kept.shared_offers
 
     def offers_and_blocked(self, listed: list[Offer], hidden: set[str]) -> tuple[list[Offer], list[Offer]]:
-        if (listed, hidden) != self._kept.listed:
-            self._kept.offers_and_blocked = super().offers_and_blocked(listed, hidden)
-            self._kept.listed = listed, hidden
-        return self._kept.offers_and_blocked
+        kept = self._kept
+        if hidden != kept.hidden:
+            kept.read = {}
+        if listed != kept.listed or hidden != kept.hidden:
+            kept.offers_and_blocked = super().offers_and_blocked(listed, hidden)
+            kept.listed, kept.hidden = listed, hidden
+        return kept.offers_and_blocked
 
     def offers(self, offers: list[Offer], hidden: set[str]) -> list[Offer | None]:
-        language, form_of = self.visibility.language, self._cache.forms.of
-        read, self._kept.forms = [], {}
-        for one in offers:
-            form = form_of(one)
-            if not form.plain or (hidden and not hidden.isdisjoint(form.strings)):
-                read.append(self.offer(one, hidden))
-                continue
-            if language not in form.worded:
-                first = self.offer(one, set()) or one
-                form.worded[language] = first, _json_of(first)
-            worded, json = form.worded[language]
-            if worded.actor != one.actor:
-                worded = replace(worded, actor=one.actor)
-            self._kept.forms[id(worded)] = worded, json
-            read.append(worded)
-        return read
+        kept, earlier = self._kept, self._kept.read
+        read = [earlier.get(id(one)) or self._read(one, hidden) for one in offers]
+        kept.read = dict(zip(map(id, offers), read, strict=True))
+        kept.forms = [one.json for one in read if one.offer and not one.offer.why]
+        return [one.offer for one in read]
+
+    def _read(self, listed: Offer, hidden: set[str]) -> _Read:
+        form, language = self._cache.forms.of(listed), self.visibility.language
+        if not form.plain or (hidden and not hidden.isdisjoint(form.strings)):
+            seen = self.offer(listed, hidden)
+            return _Read(listed, seen, _json_of(seen) if seen else b"")
+        if language not in form.worded:
+            first = self.offer(listed, set()) or listed
+            form.worded[language] = first, _json_of(first)
+        worded, json = form.worded[language]
+        if worded.actor != listed.actor:
+            worded = replace(worded, actor=listed.actor)
+        return _Read(listed, worded, json)
 
 
 def _json_of(offer: Offer) -> bytes:

@@ -122,7 +122,7 @@ class Visibility:
         return identity.alias if identity.alias and not self.owns(id) else identity.name
 
     def reads_as_screen(self, keepers: set[str]) -> bool:
-        """Whether this viewer is sure to read what the screen reads, in text with secrets of these `keepers`."""
+        """Whether this viewer is sure to read what the screen reads, in text with secrets of `keepers`."""
         for id in self.mine:
             identity = self.cast[id]
             if id in keepers or identity.alias or identity.hidden_spans or self.known.sides.get(id) != "pc":

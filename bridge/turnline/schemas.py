@@ -1,5 +1,6 @@
 """The shapes of all that people and browsers send in. A command's `args` are checked against its offer."""
 
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -333,9 +334,19 @@ def refuse_telling_ids(given: Any) -> None:
             )
 
 
+_COMMAND_KEYS = {field.data_key or name: name for name, field in COMMAND.fields.items()}
+
+
+@lru_cache(maxsize=64)
+def _command_with(keys: frozenset[str]) -> Schema:
+    """A command has few of its fields, and marshmallow spends time on each that is absent."""
+    return CommandSchema(only=[name for key, name in _COMMAND_KEYS.items() if key in keys or key == "action"])
+
+
 def read_command(data: Any) -> tuple[Command, str | None, str | None]:
     """The command, the user that it is sent `as`, and the encounter that it names."""
-    given = {name: value for name, value in load(COMMAND, data).items() if value is not None}
+    schema = _command_with(frozenset(_COMMAND_KEYS.keys() & data)) if isinstance(data, dict) else COMMAND
+    given = {name: value for name, value in load(schema, data).items() if value is not None}
     given.pop("type", None)
     refuse_telling_ids(given.get("args"))
     user, encounter = given.pop("as_user", None), given.pop("encounter", None)

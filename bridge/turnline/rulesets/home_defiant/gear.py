@@ -14,7 +14,7 @@ from .state import GameScene, ListedAction
 
 def _owned(scene: GameScene, id: str) -> dict[str, ListedAction]:
     stats = scene[id].stats
-    if action_table.OWN not in "".join(stats):
+    if not scene.state.options.get("custom_actions") or action_table.OWN not in "".join(stats):
         return {}
     key = action_table.cost_key(scene, id)
     priced = action_table.priced(key)

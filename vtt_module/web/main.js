@@ -127,6 +127,7 @@ const brand = () => h("h1", null, h("img", { src: "static/web/icon.svg", alt: ""
 function navigation({ me }, { page, encounter }) {
   const link = (/** @type {Route} */ to, /** @type {string} */ words) =>
     h("a", { key: words, href: linkTo(to), "aria-current": to.page === page ? "page" : undefined }, t(words));
+  const theme = { "aria-label": t("Web.Theme"), title: t("Web.Theme"), onclick: switchTheme };
   return h(
     "nav",
     null,
@@ -137,12 +138,7 @@ function navigation({ me }, { page, encounter }) {
     link({ page: "links", encounter }, "Web.links"),
     link({ page: "foundry", encounter }, "Web.foundry"),
     me.owner && link({ page: "computer", encounter }, "Web.computer"),
-    languageButton(),
-    h(
-      "button.tl-button.tl-quiet",
-      { "aria-label": t("Web.Theme"), title: t("Web.Theme"), onclick: switchTheme },
-      "◐",
-    ),
+    h(".tl-switches", null, languageButton(), h("button.tl-button.tl-quiet", theme, "◐")),
   );
 }
 

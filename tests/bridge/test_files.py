@@ -183,7 +183,7 @@ def test_every_sample_reads_as_written(sample):
     ]
 
 
-def test_the_manual_s_structured_are_the_same_encounter():
+def test_the_manuals_json_and_toml_are_the_same_encounter():
     blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/files.md").read_text("utf-8"), re.DOTALL))
     assert (
         read(blocks["toml"], ruleset=None) == json.loads(blocks["json"]) == read(blocks["json"], ruleset=None)

@@ -34,7 +34,9 @@ def test_one_journal_is_read_in_four_languages(bridge):
 def test_sockets_at_one_table_each_get_their_language_and_a_relay_each_players(bridge):
     fight = trio_fight(bridge)
     gm, ann = fight.socket(lang="de"), fight.socket(fight.invite("ann")["key"], lang="fr")
-    assert "Runde" not in json.dumps(ann.receive("view"))
+    hers = ann.receive("view")
+    assert "Runde" not in json.dumps(hers)
+    assert hers["view"]["waiting"] == read(fight, "fr")["waiting"]
     assert gm.receive("view")["view"]["waiting"] == read(fight, "de")["waiting"]
     gm.ask(type="watch", encounters=[fight.id], users=["ann", "bob"], langs={"bob": "es"})
     watched = {one["user"]: one["view"]["waiting"] for one in (gm.receive("watched"), gm.receive("watched"))}

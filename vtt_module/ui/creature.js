@@ -41,7 +41,7 @@ export function openCreature(state, opened, anchor) {
   }
   boxes.delete(state);
   const draw = () => {
-    const card = cardsOf(state).find(({ key }) => key === opened.key) ?? opened;
+    const card = state.cards.find(({ key }) => key === opened.key) ?? opened;
     return creature(state, card, state.combatant(card.combatant));
   };
   state.open({ title: state.name(opened.combatant) || opened.label, anchor, wide: state.isGm, draw });
@@ -51,7 +51,7 @@ export function openCreature(state, opened, anchor) {
 export function subjectPanel(state) {
   const who = state.subject;
   if (!who) return null;
-  const own = cardsOf(state).filter(({ combatant }) => combatant === who.id);
+  const own = state.cards.filter(({ combatant }) => combatant === who.id);
   const chosen = own.find(({ key }) => state.selected.some(({ card }) => card === key));
   /** @type {Card} */
   const benched = { key: `off ${who.id}`, combatant: who.id, label: who.name, state: "waiting" };
@@ -59,9 +59,6 @@ export function subjectPanel(state) {
   const props = { key: who.id, "aria-label": t("Creature.Title"), "data-creature": who.id, tabindex: 0 };
   return h("section.tl-creature", props, creature(state, card, who));
 }
-
-/** @param {PanelState} state */
-const cardsOf = (state) => state.view.lanes.flatMap((lane) => lane.cards);
 
 /** @param {PanelState} state @param {Card} card @param {CombatantView | undefined} who */
 function creature(state, card, who) {

@@ -55,6 +55,9 @@ class Position(Struct, frozen=True, omit_defaults=True):
             return False
         return max(abs(self.x - other.x), abs(self.y - other.y)) < 0.02
 
+    def at(self, x: float, y: float) -> "Position":
+        return Position(x, y, self.size, self.map)
+
     def moved(self, dx: float, dy: float) -> "Position":
         return Position(round(self.x + dx, 3), round(self.y + dy, 3), self.size, self.map)
 
@@ -415,6 +418,10 @@ class State(Struct, Generic[Game], omit_defaults=True):
     board: Grid | None = None
     last_seen: Clock | None = None
     """While only the hidden are up, the clock as it stood before, which is what players go on seeing."""
+
+    @property
+    def board_in_use(self) -> Grid | None:
+        return None if self.board is None or self.board.put_away else self.board
 
 
 LineKind = Literal["play", "roll", "override", "event", "fall", "recap", "undo", "outcome"]

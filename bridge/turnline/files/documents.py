@@ -75,13 +75,21 @@ class _Reader:
             problem = t("An encounter holds at most {most}.", most=limits.COMBATANTS)
             raise Refusal(problem, code="too_large", field=["combatants"])
         known = index_titles(_COMBATANT_KEYS, rules.stat_fields.values())
-        candidates = [self._candidate(one, rules, known, n) for n, one in enumerate(combatants)]
+        known_stats = index_titles(rules.stat_fields.values())
+        candidates = [self._candidate(one, rules, known, known_stats, n) for n, one in enumerate(combatants)]
         return Draft(rules, document, candidates, self._doubt_for, list(self.doubts_by_name.values()))
 
     def _doubt_for(self, refusal: Refusal) -> Doubt:
         return Doubt(self.with_line(refusal), blocks=True, code=refusal.code)
 
-    def _candidate(self, data: Any, rules: Ruleset[Any], known: Mapping[str, Field], index: int) -> Candidate:
+    def _candidate(
+        self,
+        data: Any,
+        rules: Ruleset[Any],
+        known: Mapping[str, Field],
+        known_stats: Mapping[str, Field],
+        index: int,
+    ) -> Candidate:
         path = ("combatants", index)
         one = Candidate(t("Combatant {number}", number=index + 1), data)
         if not isinstance(data, dict):
@@ -98,7 +106,7 @@ class _Reader:
         if type(one.count) is not int or not 1 <= one.count <= limits.COMBATANTS:
             raise invalid(t("Must be from 1 to {most}.", most=limits.COMBATANTS), *path, "count")
         if isinstance(fields.get("stats", {}), dict):
-            fields["stats"] = stats = _gather_stats(fields, rules, (*path, "stats"))
+            fields["stats"] = stats = _gather_stats(fields, rules, known_stats, (*path, "stats"))
             if isinstance(stats.get("health"), Health):
                 one.health = stats.pop("health")
         return one
@@ -129,9 +137,10 @@ def _preset_id(written: str, rules: Ruleset[Any]) -> str:
     return alike[0] if len(alike) == 1 else written
 
 
-def _gather_stats(fields: dict[str, Any], rules: Ruleset[Any], path: FieldPath) -> dict[str, Any]:
+def _gather_stats(
+    fields: dict[str, Any], rules: Ruleset[Any], known: Mapping[str, Field], path: FieldPath
+) -> dict[str, Any]:
     """A combatant's stats may stand beside its name as well as under `stats`."""
-    known = index_titles(rules.stat_fields.values())
     beside_name = {name: fields.pop(name) for name in list(fields) if name in rules.stat_fields}
     stats = _parse_fields(fields.get("stats", {}), known, path, beside_name)
     for name, value in stats.items():

@@ -51,6 +51,10 @@ class Doubt(Struct, omit_defaults=True):
     entry: int | None = None
     code: Code = "invalid"
 
+    @classmethod
+    def of(cls, refusal: Refusal) -> "Doubt":
+        return cls(refusal.whole_text, blocks=True, code=refusal.code)
+
 
 class Column(Struct):
     title: str

@@ -43,9 +43,7 @@ def preview_in_child(
     try:
         answer = child.run(_encoded_preview, data, file_name, context, choices, asker=asker)
     except Refusal as refusal:
-        return Preview(
-            "roster", doubts=[Doubt(refusal.whole_text, blocks=True, code=refusal.code)], choices=choices
-        )
+        return Preview("roster", doubts=[Doubt.of(refusal)], choices=choices)
     return msgspec.json.decode(answer, type=Preview)
 
 
@@ -66,7 +64,7 @@ def build_preview(data: bytes, file_name: str, context: Context, choices: Choice
         preview.stats = [Choice(stat.name, stat.label) for stat in draft.rules.stat_fields.values()]
         assemble(preview, draft, context)
     except Refusal as refusal:
-        preview.doubts.append(Doubt(refusal.whole_text, blocks=True, code=refusal.code))
+        preview.doubts.append(Doubt.of(refusal))
     preview.doubts.sort(key=lambda doubt: not doubt.blocks)
     if unlisted := preview.doubts[_MOST_DOUBTS:]:
         preview.doubts[_MOST_DOUBTS:] = [

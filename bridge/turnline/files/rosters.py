@@ -214,4 +214,4 @@ def _doubt_for(candidates: list[Candidate], columns: Columns, refusal: Refusal) 
                 other=refusal.text,
             )
             return Doubt(text, blocks=True, column=title, entry=index)
-    return Doubt(refusal.whole_text, blocks=True, code=refusal.code)
+    return Doubt.of(refusal)

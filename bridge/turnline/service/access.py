@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from gevent.lock import Semaphore
 
 from ..engine.errors import Refusal, forbidden
-from ..engine.language import Language
+from ..engine.language import SPOKEN, Language
 from ..engine.model import GM, Role, Viewer
 from ..engine.text import t
 from ..home import new_secret
@@ -66,6 +66,9 @@ class Caller:
 
     def reading(self, language: Language) -> "Caller":
         return replace(self, viewer=Viewer(self.viewer.user, self.viewer.role, language.code))
+
+    def say(self, text: str) -> str:
+        return SPOKEN[self.viewer.lang].say(text)
 
     def acting_as(self, user: str | None) -> "Caller":
         """This caller with only that player's rights. The empty name is the shared screen."""

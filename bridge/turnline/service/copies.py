@@ -8,7 +8,6 @@ from ..engine import step
 from ..engine.carrying import creature_of, describe
 from ..engine.creature import Recruit, as_typed
 from ..engine.identity import holder_at, record_changes
-from ..engine.language import SPOKEN
 from ..engine.model import GM, Cast, Command, Identity, Namesakes
 from ..engine.snapshot import Snapshot
 from ..engine.text import t
@@ -35,7 +34,7 @@ def duplicate(service: Service, caller: Caller, id: str, *, rehearsal: bool = Fa
     old = encounter.record
     stem = old.name[:100]
     name = t("{name} (rehearsal)", name=stem) if rehearsal else t("{name} (copy)", name=stem)
-    name = SPOKEN[caller.viewer.lang].say(name)
+    name = caller.say(name)
     record = Record(
         new_id(), old.table, name, "", manifests=old.manifests, party=old.party, rehearsal=rehearsal
     )
@@ -109,7 +108,5 @@ def next_fight(
     rules = service.catalog.get(last.rules.id, last.rules)
     options = {option: value for option, value in last.state.options.items() if option in rules.option_fields}
     created = step.create(rules, options, party, service.catalog, service.chance)
-    record = Record(
-        new_id(), table, name or SPOKEN[caller.viewer.lang].say(t("Next fight")), rules.id, party=True
-    )
+    record = Record(new_id(), table, name or caller.say(t("Next fight")), rules.id, party=True)
     return service.begin(record, created.snapshot, created.arrivals, {})

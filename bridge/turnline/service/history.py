@@ -131,7 +131,7 @@ class History:
 
     def offers(self, viewer: Viewer, take_back: bool) -> Iterator[Offer]:
         if viewer.role == "gm" or (take_back and self._may_take_back(viewer)):
-            why = "" if self.head.was else t("There is nothing to undo.")
+            why = "" if self.head.was else _NOTHING_TO["undo"]
             # Undo leaves a reveal alone, so right after one its key goes to the command that takes it back.
             lines = self.recent[-1].lines if viewer.role == "gm" and self.recent else ()
             back = lines[0].way_back if lines else None

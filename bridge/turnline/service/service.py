@@ -17,7 +17,6 @@ from ..engine.creature import Recruit
 from ..engine.dice import Chance, Cup
 from ..engine.errors import Refusal
 from ..engine.identity import record_changes
-from ..engine.language import SPOKEN
 from ..engine.model import GM, Cast, Namesakes
 from ..engine.presets import starting_options
 from ..engine.snapshot import Snapshot
@@ -137,7 +136,7 @@ class Service:
         saved = saved_options(self.store, table, rules.id)
         options = starting_options(rules, saved, document.preset, document.options)
         created = step.create(rules, options, document.combatants, self.catalog, self.chance, document.board)
-        name = document.name or SPOKEN[caller.viewer.lang].say(t("Encounter"))
+        name = document.name or caller.say(t("Encounter"))
         record = Record(new_id(), table, name, "", source=document.source, party=document.party)
         return self.begin(record, created.snapshot, created.arrivals, document.namesakes)
 

@@ -138,21 +138,21 @@ def _stage(folder: Path, name: str) -> None:
         ) from error
 
 
-def _carry_keys(folder: Path, into: sqlite3.Connection) -> None:
+def _carry_keys(folder: Path, copy: Path) -> None:
     """Links work as they do now, and those that only the backup knows work again unless they were revoked."""
-    into.executemany("DELETE FROM keys WHERE digest = ?", ((digest,) for digest in revoked.read(folder)))
-    into.executemany(
-        "INSERT OR REPLACE INTO keys VALUES (?, ?, ?, ?, ?, ?)",
-        list(_rows(folder / FILE, "SELECT * FROM keys")),
-    )
+    with closing(sqlite3.connect(copy)) as into, into:
+        into.executemany("DELETE FROM keys WHERE digest = ?", ((digest,) for digest in revoked.read(folder)))
+        into.executemany(
+            "INSERT OR REPLACE INTO keys VALUES (?, ?, ?, ?, ?, ?)",
+            list(_rows(folder / FILE, "SELECT * FROM keys")),
+        )
 
 
 def replace_store(folder: Path, copy: Path) -> None:
     """The closed store becomes a backup by a change of name, which needs no room and reads nothing."""
     aside = backups.free_name(folder / backups.FOLDER, "before-restore")
     try:
-        with closing(sqlite3.connect(copy)) as staged, staged:
-            _carry_keys(folder, staged)
+        _carry_keys(folder, copy)
         with copy.open("ab") as file:
             os.fsync(file.fileno())
         for ending in ("", "-wal", "-shm"):
@@ -184,8 +184,7 @@ def replace_group(folder: Path, copy: Path, table: str) -> None:
             f"INSERT INTO {holder} SELECT * FROM old.{holder} WHERE table_name = :table ORDER BY rowid"
         )
     try:
-        with closing(sqlite3.connect(copy)) as staged, staged:
-            _carry_keys(folder, staged)
+        _carry_keys(folder, copy)
         with closing(sqlite3.connect(folder / FILE)) as store, store:
             store.execute("PRAGMA secure_delete = ON")
             store.execute("ATTACH ? AS old", (str(copy),))

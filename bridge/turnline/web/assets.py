@@ -7,7 +7,6 @@ from html import escape
 import msgspec
 from flask import Blueprint, Response, request, send_from_directory
 
-from .. import panel_words
 from ..add_ons import packing
 from ..bundled import VTT_MODULE
 from ..engine.errors import Refusal
@@ -33,8 +32,9 @@ def _address() -> str:
 @assets.get("/")
 def page() -> Response:
     html = (VTT_MODULE / "web/index.html").read_text("utf-8")
-    languages = escape(msgspec.json.encode(panel_words.languages()).decode())
-    html = html.replace("VERSION", bundle.current().version).replace("LANGUAGES", languages)
+    built = bundle.current()
+    languages = escape(msgspec.json.encode(built.languages).decode())
+    html = html.replace("VERSION", built.version).replace("LANGUAGES", languages)
     return Response(html, mimetype="text/html")
 
 

@@ -26,6 +26,7 @@ class Bundle(NamedTuple):
     version: str
     """It changes with any file, so whatever is fetched under it can be kept for good."""
     zipped: dict[str, bytes]
+    languages: dict[str, str]
 
 
 def current() -> Bundle:
@@ -39,8 +40,10 @@ def _build(files: tuple[tuple[Path, int], ...]) -> Bundle:
     blocks: dict[Path, str] = {}
     _add_module((VTT_MODULE / _SCRIPT).resolve(), blocks)
     texts = {"page.js": "\n".join(blocks.values()), "page.css": _styles(VTT_MODULE / _STYLES)}
-    texts |= {f"words/{code}.json": panel_words.merged(code, "web") for code in panel_words.languages()}
-    return Bundle(version, {name: gzip.compress(text.encode(), mtime=0) for name, text in texts.items()})
+    languages = panel_words.languages()
+    texts |= {f"words/{code}.json": panel_words.merged(code, "web") for code in languages}
+    zipped = {name: gzip.compress(text.encode(), mtime=0) for name, text in texts.items()}
+    return Bundle(version, zipped, languages)
 
 
 def _add_module(path: Path, blocks: dict[Path, str]) -> str:

@@ -67,7 +67,7 @@ export function headline(state, yours) {
 
 /** @param {PanelState} state @param {string | undefined} actor */
 export function budget(state, actor) {
-  const cards = state.view.lanes.flatMap((lane) => lane.cards).filter((card) => card.combatant === actor);
+  const cards = state.cards.filter((card) => card.combatant === actor);
   const card = cards.find((one) => one.state === "active") ?? cards.find((one) => one.state === "waiting");
   // A meter beside someone else's name would read as theirs.
   return card?.meter && state.view.awaited.includes(actor ?? "") && meter(card.meter);

@@ -54,7 +54,7 @@ export function takeBackDrag(state, who, path) {
 
 /** A click on a token answers a question, or aims at it for this turn. @param {PanelState} state @param {CombatantView} who */
 export function aimAt(state, who) {
-  const card = state.view.lanes.flatMap(({ cards }) => cards).find(({ combatant }) => combatant === who.id);
+  const card = state.cards.find(({ combatant }) => combatant === who.id);
   if (state.picking) return pick(state, { card: card?.key ?? `off ${who.id}`, combatant: who.id });
   if (who.id !== state.lead)
     state.set({ selected: [], map: { ...state.map, targeted: [who.token ?? who.id] } });

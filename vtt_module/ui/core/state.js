@@ -166,6 +166,10 @@ export class PanelState {
     return this.view.viewer.role === "gm";
   }
 
+  get cards() {
+    return this.view.lanes.flatMap((lane) => lane.cards);
+  }
+
   get narrow() {
     return this.width > 0 && this.width < NARROW;
   }

@@ -85,7 +85,7 @@ export function input(state, field, value, { change, ...props }) {
 /** @param {PanelState | null} state @param {Field} field */
 function choicesOf(state, field) {
   if (field.kind === "choice" || !state) return field.choices ?? [];
-  const cards = state.view.lanes.flatMap((lane) => lane.cards);
+  const { cards } = state;
   const all = field.kind.startsWith("target")
     ? state.view.combatants.map(({ id, name }) => ({ value: id, label: name }))
     : cards.map(({ key, combatant, label }) => {

@@ -1,5 +1,6 @@
 // The track shows the order as lanes on a ruler, side by side or as a list, with whoever is off it below.
 
+import { boardOf } from "../board/board.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/words.js";
 import { cardItem, ghostItem, lookOf, stackItem } from "./card.js";
@@ -111,10 +112,11 @@ function offTrack({ combatants, lanes }) {
 }
 
 /** @param {PanelState} state */
-function layoutOf({ view, host, narrow }) {
+function layoutOf(state) {
+  const { view, host, narrow } = state;
   if (host.shape === "slim") return "strip";
   if (narrow || host.shape === "screen") return "list";
-  if (view.board && host.openEncounter) return "strip";
+  if (boardOf(state)) return "strip";
   return view.layout === "scale" && view.lanes.every(({ at }) => at === null) ? "lanes" : view.layout;
 }
 

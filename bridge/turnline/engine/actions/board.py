@@ -33,8 +33,8 @@ def remove_board(scene: Scene[Any], _: Move) -> None:
 
 def give_places(scene: Scene[Any]) -> None:
     """Puts whoever is not on the board on a free space near their side, or beside their summoner."""
-    board = scene.state.board
-    if board is None or board.put_away:
+    board = scene.state.board_in_use
+    if board is None:
         return
     spots = {id: scene.position(id) for id in scene.state.combatants}
     off = [id for id, spot in spots.items() if not (spot and board.holds(spot)) and not scene.cast[id].token]
@@ -74,7 +74,7 @@ _REMOVE = offer("remove_board", t("Put the board away"), place="none", group=SET
 def offers(scene: Scene[Any]) -> Iterator[Offer]:
     if not any(scene.cast[id].token for id in scene.state.combatants):
         yield _SET
-    if scene.state.board and not scene.state.board.put_away:
+    if scene.state.board_in_use:
         yield _REMOVE
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ..action import Action, because
 from ..errors import Refusal, forbidden
 from ..fields import Field
-from ..model import Move, Position, Token
+from ..model import Move, Token
 from ..offers import Offer, offer
 from ..scene import TEMP, Scene
 from ..tabletop import changes
@@ -25,7 +25,7 @@ def place(scene: Scene[Any], move: Move) -> None:
             raise forbidden(t("{name} is not on the board.", name=who(id)), "target")
         if scene.rules.charges_movement(scene, id):
             raise Refusal(t("Moving costs {name} time, so it takes a Move on their turn.", name=who(id)))
-        where = Position(where.x, where.y, here.size, here.map)
+        where = here.at(where.x, where.y)
     if not scene.has_room_for(id, where):
         raise Refusal(t("That is off the board."))
     scene.put(id, where)
@@ -35,7 +35,7 @@ def stray(scene: Scene[Any], move: Move) -> None:
     """A player's tab owns up to a drag that was no Move. Several count from the start of the first."""
     id, start = move["target"], move["position"]
     if (token := scene.cast[id].token) and (here := token.position) and not scene.cast[id].strayed:
-        scene.change_identity(id, strayed=Position(start.x, start.y, here.size, here.map))
+        scene.change_identity(id, strayed=here.at(start.x, start.y))
 
 
 def send_back(scene: Scene[Any], move: Move) -> None:

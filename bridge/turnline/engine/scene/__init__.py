@@ -139,8 +139,8 @@ class Scene(Generic[Game]):
 
     def has_room_for(self, id: str, spot: Position) -> bool:
         """Whether a spot is within the board, if they are on one."""
-        board = self.state.board
-        return not board or board.put_away or bool(self.cast[id].token) or board.holds(spot)
+        board = self.state.board_in_use
+        return not board or bool(self.cast[id].token) or board.holds(spot)
 
     def has_own_rules(self, id: str) -> bool:
         """Whether their sheet's system, and not this game, decides what damage does to them."""

@@ -53,7 +53,7 @@ def _shift(scene: Scene[Any], id: str, dx: float, dy: float, pushed_from: Positi
 def set_out(scene: Scene[Any], id: str, path: Sequence[tuple[float, float]]) -> None:
     """Someone's own move begins. Their token may have been dragged ahead of the command."""
     if here := scene.position(id):
-        start, end = (Position(x, y, here.size, here.map) for x, y in (path[0], path[-1]))
+        start, end = here.at(*path[0]), here.at(*path[-1])
         if not here.is_at(start) or scene.cast[id].strayed:
             put(scene, id, start)
         scene.mover = id, end

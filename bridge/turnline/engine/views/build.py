@@ -153,7 +153,7 @@ class Builder(OfferBuilder):
             unit=overview.unit,
             timer=snapshot.rules.common_option(state, "timer"),
             outcome=overview.outcome,
-            board=state.board if state.board and not state.board.put_away else None,
+            board=state.board_in_use,
             mover=context.mover if visibility.owns(context.mover) else "",
             past=context.at is not None,
             labels=_labels_in(snapshot.rules, visibility.language),

@@ -66,10 +66,11 @@ def _plain_turn(scene: GameScene) -> Turn | None:
     """The turn that is up, if the order has done nothing but begin it."""
     game = scene.game
     opening, turn = game.opening, game.up
-    if opening and opening.after is not None and turn and turn is game.turns[-1] and game.place(turn.place):
-        if len(game.turns) == opening.turns + 1 and scene.state.suspended == opening.suspended:
-            return turn
+    if not opening or opening.after is None or not turn:
         return None
+    is_only_new_turn = turn is game.turns[-1] and len(game.turns) == opening.turns + 1
+    if is_only_new_turn and game.place(turn.place) and scene.state.suspended == opening.suspended:
+        return turn
     return None
 
 

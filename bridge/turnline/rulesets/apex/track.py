@@ -83,9 +83,9 @@ def _notes(scene: GameScene, spot: Spot) -> Iterator[str]:
     game, id = scene.game, spot.holder
     if spot.key == game.marker:
         if game.intent and game.cycle <= 1:
-            yield (t("Instigator: {intent}", intent=game.intent))
+            yield t("Instigator: {intent}", intent=game.intent)
         else:
-            yield (t("Instigator"))
+            yield t("Instigator")
     notes = [t("unit of {members}", members=members)] if (members := scene.peek(id, "members")) else []
     for bond, ready in game.bonds.get(id, {}).items():
         exact = t("{bond}: ready", bond=bond) if ready else t("{bond}: spent", bond=bond)

@@ -26,19 +26,15 @@ def set_out(scene: GameScene, move: Move, attempt: Attempt) -> None:
         return
     # A tabletop measures by its own grid and terrain, but nothing checks what a player says of the board.
     is_unchecked = here is not None and scene.sender.role != "gm" and not scene.cast[id].token
-    if here and is_unchecked and not any(here.is_at(_at(here, point)) for point in (path[0], path[-1])):
+    if here and is_unchecked and not any(here.is_at(here.at(*point)) for point in (path[0], path[-1])):
         raise Refusal(t("The path has to start where {name} stands.", name=who(id)))
-    if here and not scene.has_room_for(id, _at(here, path[-1])):
+    if here and not scene.has_room_for(id, here.at(*path[-1])):
         raise Refusal(t("That is off the board."))
     if "distance" not in move.args or is_unchecked:
         attempt.args["distance"] = max(reach.length(path), move.get("distance", 0))
     if creature.sidestep and is_charged(scene, id):
         attempt.args["free"], creature.sidestep = 1, False
     scene.set_out(id, path)
-
-
-def _at(here: Position, point: reach.Point) -> Position:
-    return Position(*point, here.size, here.map)
 
 
 def arrive(scene: GameScene, attempt: Attempt) -> None:

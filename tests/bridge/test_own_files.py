@@ -69,6 +69,12 @@ def test_the_first_table_of_a_note_is_taken_and_a_heading_can_hide_another():
     assert dnd(NOTE, "name", "hidden", sheet="In the reeds (hidden)") == [("Eel", True)]
 
 
+@pytest.mark.parametrize("rule", ["|---|---|", "--- | :-:"])
+def test_a_column_that_was_added_to_a_notes_table_without_its_dashes_is_read(rule):
+    text = f"# Ford\n\n| Name | HP | Hidden |\n{rule}\n| Imp | 9 | no |\n| Eel | 4 | yes |\n\nThey flee."
+    assert dnd(text, "name", "health", "hidden") == [("Imp", 9, None), ("Eel", 4, True)]
+
+
 def test_an_obsidian_encounter_takes_its_numbers_from_its_lines_and_from_the_notes_stat_blocks():
     assert dnd(OBSIDIAN, "name", "health", "initiative", "hidden") == [
         ("Rat 1", None, None, None),

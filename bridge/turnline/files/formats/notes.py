@@ -1,5 +1,6 @@
 """Finds a Markdown note's tables and fenced files, and Obsidian's encounters and stat blocks in it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,6 +17,7 @@ from . import stat_blocks, structured
 from .stat_blocks import Record, as_cell
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table").disable("code")
+_DASHES = re.compile(r" *\|? *:?-+:? *(?:\| *:?-+:? *)+\|? *")
 _IN_ORDER = ("Hp", "Ac", "Initiative", "XP")
 """An encounter gives a creature's numbers in this order, after its name."""
 _TITLES = {
@@ -53,9 +55,8 @@ def read(text: str) -> Note:
     if "```" not in text and "|" not in text:
         return note
     # A wiki's link may have a bar of its own, and a statblock's link is no YAML list.
-    tokens = _MARKDOWN.parse(
-        "\n".join(without_links(line) if "|" in line else line for line in text.split("\n"))
-    )
+    lines = [without_links(line) if "|" in line else line for line in text.split("\n")]
+    tokens = _MARKDOWN.parse("\n".join(map(_widened, lines, ["", *lines])))
     for at, token in enumerate(tokens):
         if token.type == "heading_open":
             heading = printable(tokens[at + 1].content)[:100]
@@ -64,6 +65,12 @@ def read(text: str) -> Note:
         elif token.type == "fence" and token.map:
             _read_fence(note, token.info.strip(), "\n" * (token.map[0] + 1) + token.content, heading)
     return note
+
+
+def _widened(line: str, above: str) -> str:
+    """Markdown sees no table where someone has added a title and forgotten its dashes."""
+    titles, dashes = (len(re.split(r"(?<!\\)\|", one.strip().strip("|"))) for one in (above, line))
+    return "|---" * titles + "|" if titles > dashes and _DASHES.fullmatch(line) else line
 
 
 def _free(name: str, note: Note) -> str:

@@ -11,6 +11,14 @@ THROUGH_PIPES = 'exec "$@" < <(:) > >(cat) 2>&1'
 RANDOM_BYTES = "LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
 
 
+def loader():
+    """At random addresses, Wine's heap may cover a page that Windows needs, and the program dies in silence."""
+    fixed = [need("setarch"), "-R"]
+    # Some containers forbid fixed addresses.
+    is_allowed = subprocess.run([*fixed, "true"], capture_output=True).returncode == 0
+    return [*(fixed if is_allowed else []), need("wine64")]
+
+
 class Windows:
     def __init__(self, folder):
         self.drive, self.opened = folder / "prefix/drive_c", folder / "opened"
@@ -27,12 +35,13 @@ class Windows:
             "PATH": f"{browser.parent}:{os.environ['PATH']}",
         }
         self.env.pop("TURNLINE_KEY", None)
-        self.wine = [need("bash"), "-c", THROUGH_PIPES, "wine", need("wine64")]
+        wine = loader()
+        self.wine = [need("bash"), "-c", THROUGH_PIPES, "wine", *wine]
         (folder / "prefix").mkdir()
         # Wine's services would otherwise be started by a test's program, and hold its pipes open.
         subprocess.run([need("wineserver"), "--persistent"], env=self.env, check=True)
         for command in (["wineboot", "-i"], ["winecfg", "-v", "win10"]):
-            subprocess.run([need("wine64"), *command], env=self.env, check=True, stdout=subprocess.DEVNULL)
+            subprocess.run([*wine, *command], env=self.env, check=True, stdout=subprocess.DEVNULL)
         (folder / "random.def").write_text(RANDOM_BYTES)
         library = self.drive / "windows/system32/bcryptprimitives.dll"
         link = [need("x86_64-w64-mingw32-ld"), "--shared", "-e", "0", folder / "random.def", "-o", library]

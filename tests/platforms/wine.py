@@ -12,7 +12,7 @@ RANDOM_BYTES = "LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.System
 
 
 def loader():
-    """At random addresses, Wine's heap may cover a page that Windows needs, and the program dies in silence."""
+    """At random addresses, Wine's heap may cover a page that Windows needs, so a program dies silently."""
     fixed = [need("setarch"), "-R"]
     # Some containers forbid fixed addresses.
     is_allowed = subprocess.run([*fixed, "true"], capture_output=True).returncode == 0
